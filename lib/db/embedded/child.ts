@@ -41,7 +41,7 @@ export function spawnChild(directory: string): Child {
   const ready = new Promise<void>((resolve, reject) => {
     child.on("message", (report: Report, socket) => {
       if (report.type === "ready") resolve();
-      if (report.type === "failed") failure = report.cause;
+      if (report.type === "failed") failure ??= report.cause;
       if (report.type === "connected") connecting.shift()?.resolve(socket as Socket);
     });
     exited.then((cause) => reject(new Error(cause)));

@@ -1,7 +1,8 @@
-import { existsSync, fsyncSync, renameSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { DurableFS } from "./durable-fs";
 import { syncPath, syncTree } from "./fsync";
 
 const SETTINGS = {
@@ -56,24 +57,6 @@ async function createCluster(path: string) {
   syncTree(draft);
   renameSync(draft, path);
   syncPath(dirname(path));
-}
-
-/** The part of Emscripten's file system that DurableFS relies on. It is internal: PGlite is pinned. */
-interface EmscriptenNodeFS {
-  stream_ops: { fsync?(stream: { nfd: number }): void };
-  tryFSOperation(operation: () => void): void;
-}
-
-/** PGlite's file system ignores fsync. This one passes it on, from before recovery starts. */
-class DurableFS extends NodeFS {
-  override async init(...args: Parameters<NodeFS["init"]>) {
-    const { emscriptenOpts } = await super.init(...args);
-    emscriptenOpts.preRun?.push((module) => {
-      const nodefs = module.NODEFS as unknown as EmscriptenNodeFS;
-      nodefs.stream_ops.fsync = (stream) => nodefs.tryFSOperation(() => fsyncSync(stream.nfd));
-    });
-    return { emscriptenOpts };
-  }
 }
 
 /** PGlite swallows whatever its main loop throws, and would go on serving after a PANIC. */

@@ -28,7 +28,7 @@ async function runProcess(directory: string) {
     return report({ type: "failed", cause: `Another Countersign server is using ${directory}` }, die);
   }
 
-  // With the default stack, deeply nested JSON overflows it before Postgres's own depth check can refuse.
+  // Postgres's depth check cannot see this stack, and deeply nested JSON overflows the default size.
   const postgres = new Worker(new URL(import.meta.url), { resourceLimits: { stackSizeMb: 64 } });
   postgres.on("error", fail);
   postgres.on("message", (message: Report | "stopped") => {
