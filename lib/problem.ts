@@ -1,0 +1,52 @@
+/** Every expected failure, by its stable code, with the HTTP status that it answers with. */
+export const PROBLEM_STATUS = {
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  already_exists: 409,
+  already_voted: 409,
+  idempotency_conflict: 409,
+  last_admin: 409,
+  not_pending: 409,
+  stale_digest: 409,
+  stale_policy: 409,
+  stopped: 409,
+  too_large: 413,
+  denied_by_rule: 422,
+  invalid_input: 422,
+  invalid_json: 422,
+  not_editable: 422,
+  patch_failed: 422,
+  schema_violation: 422,
+  too_deep: 422,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+/** A refusal whose message is written for the caller. Any other error is a fault of ours. */
+export class Problem extends Error {
+  override readonly name = "Problem";
+
+  constructor(
+    readonly code: ProblemCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Not `instanceof`: Next gives the pages their own copy of this module. */
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && error.name === "Problem";
+}
+
+/** Runs `work`, and names `subject` in any refusal that comes of it. */
+export function concerning<T>(subject: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw isProblem(error) ? new Problem(error.code, `${subject}: ${error.message}`) : error;
+  }
+}
