@@ -1,0 +1,104 @@
+import { and, eq, sql } from "drizzle-orm";
+import { statusOf } from "@/lib/chap/task";
+import { incoming, rowsOf } from "@/lib/db/bulk";
+import type { Queryable } from "@/lib/db/client";
+import { entries, members, requests, reviews, workspaces } from "@/lib/db/schema";
+import { Problem } from "@/lib/problem";
+import { topics } from "./changes";
+import { type Book, idempotencyId } from "./draft";
+import { project } from "./projection";
+
+/** What a command will look at, named beforehand so that a whole group of commands loads at once. */
+export interface Needs {
+  tasks?: readonly string[];
+  participants?: readonly string[];
+  idempotencyKeys?: readonly string[];
+}
+
+const CHANGING_COLUMNS = incoming(
+  ...(["state", "artefact", "proposed", "digest", "requirements", "approvers", "deadline", "steps"] as const),
+  ...(["status", "risk", "preview", "closedSeq"] as const),
+);
+
+/** Locks the chain's head and loads what the commands need, in one round trip. */
+export async function openBook(tx: Queryable, id: string, needs: readonly Needs[]): Promise<Book> {
+  const all = (kind: keyof Needs): string[] => [...new Set(needs.flatMap((each) => each[kind] ?? []))];
+  const [participants, taskIds, keys] = [all("participants"), all("tasks"), all("idempotencyKeys")];
+
+  // Postgres runs these in order, and each takes its snapshot only after the lock is ours.
+  const [[workspace], roles, tasks, known] = await Promise.all([
+    tx.select().from(workspaces).where(eq(workspaces.id, id)).for("no key update").prepare("lock").execute(),
+    tx
+      .select({ participant: members.participant, role: members.role })
+      .from(members)
+      .where(and(eq(members.workspace, id), sql`${members.participant} = any(${sql.param(participants)})`))
+      .prepare("roles")
+      .execute(),
+    taskIds.length === 0
+      ? []
+      : tx
+          .select()
+          .from(reviews)
+          .where(and(eq(reviews.workspace, id), sql`${reviews.id} = any(${sql.param(taskIds)})`))
+          .prepare("tasks")
+          .execute(),
+    keys.length === 0
+      ? []
+      : tx
+          .select({
+            id: requests.id,
+            agent: requests.agent,
+            key: sql<string>`${requests.idempotencyKey}`,
+            fingerprint: requests.fingerprint,
+          })
+          .from(requests)
+          .where(
+            and(
+              eq(requests.workspace, id),
+              sql`${requests.agent} = any(${sql.param(participants)})`,
+              sql`${requests.idempotencyKey} = any(${sql.param(keys)})`,
+            ),
+          )
+          .prepare("known_requests")
+          .execute(),
+  ]);
+  if (!workspace) throw new Problem("not_found", "There is no such workspace.");
+
+  return {
+    workspace,
+    roles: new Map(roles.map(({ participant, role }) => [participant, role])),
+    tasks: new Map(tasks.map((task) => [task.id, task])),
+    knownRequests: new Map(known.map((request) => [idempotencyId(request.agent, request.key), request])),
+    newEntries: [],
+    newRequests: [],
+    changedTasks: new Map(),
+  };
+}
+
+/** Stores the entries, their projection and the new head, in one round trip. */
+export async function saveBook(tx: Queryable, book: Book): Promise<void> {
+  if (book.newEntries.length === 0) return;
+  const { id, ...head } = book.workspace;
+  const projected = [...book.changedTasks.values()].map((task) => project(id, task));
+
+  await Promise.all([
+    tx.insert(entries).select(rowsOf(entries, book.newEntries)).prepare("append").execute(),
+    tx.update(workspaces).set(head).where(eq(workspaces.id, id)).prepare("advance").execute(),
+    book.newRequests.length > 0 &&
+      tx.insert(requests).select(rowsOf(requests, book.newRequests)).prepare("add_requests").execute(),
+    projected.length > 0 &&
+      tx
+        .insert(reviews)
+        .select(rowsOf(reviews, projected))
+        .onConflictDoUpdate({ target: reviews.id, set: CHANGING_COLUMNS })
+        .prepare("project")
+        .execute(),
+  ]);
+}
+
+/** What to announce once the book has committed. */
+export function changesIn({ workspace, newEntries, changedTasks }: Book): string[] {
+  if (newEntries.length === 0) return [];
+  const closed = [...changedTasks.values()].filter((task) => statusOf(task) !== "pending");
+  return [topics.entryAppended(workspace.id), ...closed.map((task) => topics.reviewClosed(task.requestId))];
+}

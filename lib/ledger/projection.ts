@@ -1,0 +1,36 @@
+import type { Call } from "@/lib/chap/envelope";
+import { digestOf } from "@/lib/chap/link";
+import { highestRisk } from "@/lib/chap/quorum";
+import { callOf, statusOf, type Task } from "@/lib/chap/task";
+import type { reviews } from "@/lib/db/schema";
+import { stringifyJson } from "@/lib/json/value";
+
+export type ReviewRow = typeof reviews.$inferSelect;
+
+const PREVIEW_ARGUMENTS = 3;
+const PREVIEW_LENGTH = 80;
+
+export function project(workspace: string, task: Task): ReviewRow {
+  const status = statusOf(task);
+  const { tool, args, numbers } = task.proposed ?? task.artefact;
+  return {
+    ...task,
+    workspace,
+    status,
+    tool,
+    risk: highestRisk(task.requirements),
+    preview: previewOf(callOf(task.artefact)),
+    likeness: digestOf({ workspace, tool, args, numbers }),
+    closedSeq: status === "pending" ? null : (task.steps.at(-1)?.seq ?? null),
+  };
+}
+
+function previewOf({ args }: Call): ReviewRow["preview"] {
+  return Object.entries(args)
+    .slice(0, PREVIEW_ARGUMENTS)
+    .map(([name, value]) => [clip(name), clip(typeof value === "string" ? value : stringifyJson(value))]);
+}
+
+function clip(text: string): string {
+  return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : text;
+}
