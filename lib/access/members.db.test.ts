@@ -1,0 +1,98 @@
+import { describe, expect, test } from "vitest";
+import { keys } from "@/lib/db/schema";
+import { createTestWorkspace, operator, services } from "@/test/workspace";
+import { acceptInvitation } from "./accept-invitation";
+import { signIn } from "./accounts";
+import { authenticateSession } from "./authenticate";
+import { removeMember, setRole } from "./change-member";
+import { newId } from "./tokens";
+
+const password = "correct horse battery";
+const someone = (role = "reviewer") => ({ email: `${newId("p")}@example.org`, name: "Pat", role });
+const accept = ({ body }, chosen = password) =>
+  acceptInvitation(services, { token: body.invite_url.split("/").at(-1), password: chosen });
+
+async function workspacesOf(email, given = password) {
+  const { headers } = await signIn(services, { email, password: given });
+  const cookie = headers
+    .getSetCookie()
+    .map((each) => each.split(";")[0])
+    .join("; ");
+  const session = await authenticateSession(services, new Headers({ cookie }));
+  return session.actors.map((actor) => actor.workspace);
+}
+
+describe("an invitation", () => {
+  test("makes one account, once, whatever the case and spacing of the address", async () => {
+    const [ws, pat] = [await createTestWorkspace(), someone()];
+    const invited = await ws.admin.post(`${ws.base}/members`, {
+      ...pat,
+      email: ` ${pat.email.toUpperCase()} `,
+    });
+    expect(invited.body.participant).toBe(`human:${pat.email}`);
+
+    await accept(invited);
+    expect(await workspacesOf(`${pat.email.toUpperCase()} `)).toEqual([ws.id]);
+    await expect(accept(invited, "another password")).rejects.toThrow(/already been used/);
+    expect((await ws.admin.post(`${ws.base}/members`, pat)).status).toBe(409);
+  });
+
+  test("never resets the password of an account that exists", async () => {
+    const [home, other, pat] = [await createTestWorkspace(), await createTestWorkspace(), someone()];
+    const early = await other.admin.post(`${other.base}/members`, pat);
+    await operator.post(`${home.base}/members`, { ...pat, password });
+    await expect(accept(early, "the admin's choice")).rejects.toThrow(/do not match/);
+    expect(await workspacesOf(pat.email)).toEqual([home.id]);
+  });
+
+  test("that an admin takes up in another's name opens no other workspace to them", async () => {
+    const [own, target, victim] = [await createTestWorkspace(), await createTestWorkspace(), someone()];
+    await accept(await own.admin.post(`${own.base}/members`, victim));
+    const added = await operator.post(`${target.base}/members`, {
+      ...victim,
+      password: "the operator's choice",
+    });
+    expect(await workspacesOf(victim.email)).toEqual([own.id]);
+
+    await accept(added);
+    expect(await workspacesOf(victim.email)).toEqual([own.id, target.id]);
+  });
+});
+
+test("adding an account to a second workspace leaves its password alone", async () => {
+  const [first, second, pat] = [await createTestWorkspace(), await createTestWorkspace(), someone()];
+  await operator.post(`${first.base}/members`, { ...pat, password });
+  await operator.post(`${second.base}/members`, { ...pat, password: "something else" });
+  expect(await workspacesOf(pat.email)).toEqual([first.id, second.id]);
+  await expect(workspacesOf(pat.email, "something else")).rejects.toThrow(/do not match/);
+});
+
+test("a change of role holds even for someone who was authenticated just before it", async () => {
+  const ws = await createTestWorkspace();
+  await operator.post(`${ws.base}/members`, { ...someone("admin"), password });
+  const [stale, review] = [await ws.admin.context(), await ws.submit()];
+  await setRole(stale, { participant: ws.admin.participant, role: "auditor" });
+  await expect(setRole(stale, { participant: ws.admin.participant, role: "admin" })).rejects.toThrow(
+    /Only an admin/,
+  );
+  expect((await ws.admin.decide(review, { decision: "approve" })).status).toBe(403);
+});
+
+test("a removed member's keys are gone for good, and the last admin cannot go", async () => {
+  const ws = await createTestWorkspace();
+  const admin = await ws.admin.context();
+  await removeMember(admin, { participant: ws.sam.participant });
+  await operator.post(`${ws.base}/members`, { email: "sam@example.org", name: "Sam", role: "reviewer" });
+  expect((await ws.sam.get("/pending")).status).toBe(401);
+  await expect(removeMember(admin, { participant: ws.admin.participant })).rejects.toThrow(/needs an admin/);
+  await expect(removeMember(await ws.kim.context(), { participant: ws.lee.participant })).rejects.toThrow(
+    /Only an admin/,
+  );
+});
+
+test("keys are stored only as hashes", async () => {
+  const { agent } = await createTestWorkspace();
+  const stored = JSON.stringify(await services.db.select().from(keys));
+  expect(stored).toContain(agent.keyId);
+  expect(stored).not.toContain(agent.key.slice(4, -4));
+});

@@ -1,0 +1,119 @@
+import { stringify as toCsv } from "csv-stringify/sync";
+import { and, asc, eq, gt, lt } from "drizzle-orm";
+import { z } from "zod";
+import { requirePermission } from "@/lib/access/permissions";
+import type { Envelope } from "@/lib/chap/envelope";
+import { type Entry, linkOf } from "@/lib/chap/link";
+import type { Context } from "@/lib/context";
+import { members, reviews } from "@/lib/db/schema";
+import { parseInput } from "@/lib/input";
+import { readHead, streamEntries } from "@/lib/ledger/read";
+
+const exportInput = z.object({
+  format: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(["json", "jsonl", "csv"]))
+    .default("json"),
+});
+
+const MEDIA_TYPES = { json: "application/json", jsonl: "application/jsonl", csv: "text/csv; charset=utf-8" };
+
+export interface Download {
+  fileName: string;
+  mediaType: string;
+  chunks: AsyncIterable<string>;
+}
+
+/** The chain up to its present head, a page at a time, so that its length costs no memory. */
+export async function exportChain(ctx: Context, input: unknown): Promise<Download> {
+  const { workspace, role } = ctx.actor;
+  requirePermission(role, "readAll");
+  const { format } = parseInput(exportInput, input);
+  const head = await readHead(ctx.db, workspace);
+  const pages = streamEntries(ctx.db, workspace, { to: head.end });
+  const write = {
+    json: () => asJson(ctx, pages, head),
+    jsonl: () => asLines(pages),
+    csv: () => asCsv(pages),
+  };
+  return {
+    fileName: `${workspace}-chain.${format}`,
+    mediaType: MEDIA_TYPES[format],
+    chunks: write[format](),
+  };
+}
+
+/** The envelope goes out as the very text that was hashed. */
+function entryJson({ seq, arrived, envelope, prevHash, recordedBy }: Entry): string {
+  const [when, prev, by] = [arrived, prevHash, recordedBy].map((text) => JSON.stringify(text));
+  return `{"seq":${seq},"arrived":${when},"envelope":${envelope},"prev_hash":${prev},"recorded_by":${by}}`;
+}
+
+async function* asJson(
+  ctx: Context,
+  pages: AsyncIterable<Entry[]>,
+  head: { hash: string; end: number },
+): AsyncGenerator<string> {
+  const { workspace } = ctx.actor;
+  yield `{"id":${JSON.stringify(workspace)},"audit":[`;
+  yield* joined(pages, entryJson);
+  yield '\n],"tasks":[';
+  yield* joined(taskPages(ctx, head.end), (task) => JSON.stringify(task));
+  const roster = await ctx.db.select().from(members).where(eq(members.workspace, workspace));
+  const people = roster.map(({ participant: uri, role, name }) => ({
+    uri,
+    type: uri.split(":")[0],
+    role,
+    display_name: name,
+  }));
+  yield `\n],"members":${JSON.stringify(people)},"chain_head":${JSON.stringify(head.hash)}}\n`;
+}
+
+async function* joined<T>(pages: AsyncIterable<T[]>, spell: (item: T) => string): AsyncGenerator<string> {
+  let separator = "\n";
+  for await (const page of pages) {
+    yield separator + page.map(spell).join(",\n");
+    separator = ",\n";
+  }
+}
+
+/** Only what never changes about a task, since it may move on while the export is being written. */
+async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<object[]> {
+  for (let after = -1; ; ) {
+    const page = await db
+      .select({
+        id: reviews.id,
+        seq: reviews.seq,
+        kind: reviews.tool,
+        assignee: reviews.agent,
+        created_at: reviews.createdAt,
+      })
+      .from(reviews)
+      .where(and(eq(reviews.workspace, actor.workspace), gt(reviews.seq, after), lt(reviews.seq, end)))
+      .orderBy(asc(reviews.seq))
+      .limit(2000);
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    after = last.seq;
+  }
+}
+
+async function* asLines(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {
+  for await (const page of pages) yield `${page.map(entryJson).join("\n")}\n`;
+}
+
+async function* asCsv(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {
+  const columns = ["seq", "arrived", "method", "from", "recorded_by", "prev_hash", "hash", "envelope"];
+  // Without the byte order mark, Excel reads UTF-8 as another encoding.
+  yield toCsv([columns], { bom: true });
+  for await (const page of pages) {
+    const rows = page.map(({ seq, arrived, envelope, prevHash, recordedBy }) => {
+      const { method, params }: Envelope = JSON.parse(envelope);
+      return [seq, arrived, method, params.from, recordedBy, prevHash, linkOf(envelope, prevHash), envelope];
+    });
+    yield toCsv(rows, { escape_formulas: true });
+  }
+}

@@ -1,0 +1,29 @@
+import type { Auth } from "@/lib/access/auth";
+import type { Role } from "@/lib/chap/envelope";
+import type { Database } from "@/lib/db/client";
+import type { Changes } from "@/lib/ledger/changes";
+import type { Author, Ledger } from "@/lib/ledger/ledger";
+
+/** What the process holds once, for every operation to use. */
+export interface Services {
+  db: Database;
+  ledger: Ledger;
+  changes: Changes;
+  auth: Auth;
+  /** The public address, with no trailing slash. */
+  url: string;
+  secret: string;
+  operatorKey: string | undefined;
+}
+
+/** Whoever a credential has shown the caller to be. No request body has a say in this. */
+export interface Actor extends Author {
+  role: Role | "operator";
+  /** Present only for a person who is signed in. */
+  user?: { id: string; name: string; email: string };
+}
+
+/** Every operation's first argument. */
+export interface Context extends Services {
+  actor: Actor;
+}

@@ -1,0 +1,55 @@
+import { createContext, Script } from "node:vm";
+import { and, eq, sql } from "drizzle-orm";
+import { callOf } from "@/lib/chap/task";
+import type { Context } from "@/lib/context";
+import { preparedOnce } from "@/lib/db/client";
+import { requests, reviews } from "@/lib/db/schema";
+import { describePath } from "@/lib/json/pointer";
+import { findViolations } from "@/lib/json/schema";
+import { type JsonObject, memberOf } from "@/lib/json/value";
+import { Problem } from "@/lib/problem";
+
+const TIME_LIMIT_MS = 250;
+
+const callWithTools = preparedOnce((db) =>
+  db
+    .select({ artefact: reviews.artefact, tools: requests.tools })
+    .from(reviews)
+    .innerJoin(requests, eq(requests.id, reviews.requestId))
+    .where(and(eq(reviews.id, sql.placeholder("id")), eq(reviews.workspace, sql.placeholder("workspace"))))
+    .prepare("call_with_tools"),
+);
+
+/** What the tool's own schema has against these arguments, if anything. */
+export async function objectionToEdit(
+  { db, actor }: Context,
+  id: string,
+  args: JsonObject,
+): Promise<Problem | undefined> {
+  const [row] = await callWithTools(db).execute({ id, workspace: actor.workspace });
+  const schema = row && memberOf(row.tools, row.artefact.tool)?.parameters;
+  if (!schema) return undefined;
+
+  const violations = withTimeLimit(() => findViolations(schema, callOf(row.artefact).args, args));
+  if (!violations)
+    return new Problem("schema_violation", "The tool's schema takes too long to check this edit.");
+  if (violations.length === 0) return undefined;
+  const causes = violations.map(({ path, message }) => `${describePath(["args", ...path])}: ${message}`);
+  return new Problem("schema_violation", `The edit breaks the tool's schema. ${causes.join(" ")}`);
+}
+
+// Not a sandbox: `vm` is here because its timeout is the one way to stop a regular expression midway.
+const scope = createContext({ work: undefined });
+const runWork = new Script("work()");
+
+function withTimeLimit<T>(work: () => T): T | undefined {
+  scope.work = work;
+  try {
+    return runWork.runInContext(scope, { timeout: TIME_LIMIT_MS });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
+  } finally {
+    scope.work = undefined;
+  }
+}

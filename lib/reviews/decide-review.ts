@@ -1,0 +1,117 @@
+import { z } from "zod";
+import { may } from "@/lib/access/permissions";
+import type { Call } from "@/lib/chap/envelope";
+import { encodeNumbers } from "@/lib/chap/numbers";
+import { createPatch } from "@/lib/chap/patch";
+import { judge } from "@/lib/chap/policy";
+import { approvalsMissing } from "@/lib/chap/quorum";
+import { callOf, type Task } from "@/lib/chap/task";
+import { checkVote, earliest } from "@/lib/chap/transition";
+import type { Context } from "@/lib/context";
+import { jsonObject, jsonValue, list, parseInput, prose, typedLabel } from "@/lib/input";
+import { jsonEquals } from "@/lib/json/value";
+import type { Draft } from "@/lib/ledger/draft";
+import { concerning, Problem } from "@/lib/problem";
+import { asDecider } from "./as-decider";
+import { objectionToEdit } from "./check-edit";
+import { presentReview, type ReviewView } from "./present";
+import { addressing, deadlineAfter, ruleNames } from "./review-request";
+import { checkId } from "./visibility";
+
+// Strict, because `{decision: "approve", args}` would approve what its sender meant to change.
+const common = z.strictObject({
+  digest: z.string("The digest of the call that you saw is required.").max(100),
+  rationale: prose,
+  tags: list(
+    typedLabel(64).transform((tag) => tag.toLowerCase()),
+    20,
+  )
+    .nullish()
+    .transform((tags) => (tags?.length ? [...new Set(tags)] : undefined)),
+  intent_preserved: z.boolean().nullish(),
+});
+
+export const decisionInput = z.discriminatedUnion("decision", [
+  common.extend({ decision: z.literal("approve") }),
+  common.extend({ decision: z.literal("deny") }),
+  common.extend({ decision: z.literal("edit"), args: jsonObject }),
+  common.extend({ decision: z.literal("answer"), result: jsonValue }),
+]);
+
+type Decision = z.output<typeof decisionInput>;
+
+export async function decideReview(ctx: Context, id: string, input: unknown): Promise<ReviewView> {
+  const decision = parseInput(decisionInput, input);
+  const { participant, role } = ctx.actor;
+  // Checked ahead of the chain's lock. Should the call change meanwhile, the digest is stale anyway.
+  const objection =
+    decision.decision === "edit" && may(role, "decide")
+      ? await objectionToEdit(ctx, checkId(id, "review"), decision.args)
+      : undefined;
+
+  const decided = await asDecider(ctx, { id, attempted: decision.decision }, (draft, task) => {
+    const moment = { arrived: draft.now, senderRole: draft.roleOf(participant) };
+    checkVote(task, { participant, digest: decision.digest }, moment);
+    if (objection) throw objection;
+    return record(draft, task, participant, decision);
+  });
+  return presentReview(decided, ctx.url);
+}
+
+function record(draft: Draft, task: Task, by: string, decision: Decision): Task {
+  const verdict = { task_id: task.id, approved_artefact_digest: decision.digest, tags: decision.tags };
+  if (decision.decision === "deny") {
+    return draft.append("decide.reject", by, { ...verdict, comment: requiredRationale(decision) });
+  }
+
+  const call = changedCall(task, decision);
+  const artefact = concerning("The changed call", () => encodeNumbers(call));
+  if (jsonEquals(artefact, task.artefact)) {
+    return draft.append("decide.approve", by, { ...verdict, comment: decision.rationale });
+  }
+
+  const rationale = decision.decision === "edit" ? requiredRationale(decision) : (decision.rationale ?? "");
+  const changed = draft.append("decide.override", by, {
+    ...verdict,
+    diff: createPatch(task.artefact, artefact),
+    rationale,
+    intent_preserved: decision.intent_preserved ?? true,
+  });
+  return judgeAfresh(draft, changed, by, call);
+}
+
+function changedCall(task: Task, decision: Decision): Call {
+  const call = callOf(task.artefact);
+  if (decision.decision === "edit") return { ...call, args: decision.args };
+  if (decision.decision !== "answer") return call;
+  if (task.wants === "result") return { ...call, result: decision.result };
+  throw new Problem("invalid_input", "This call wants a decision, not a result: approve, edit or deny it.");
+}
+
+function requiredRationale({ decision, rationale }: Decision): string {
+  if (rationale) return rationale;
+  throw new Problem("invalid_input", `A rationale is required to ${decision} a call.`);
+}
+
+/** A changed call must satisfy the rules for its old arguments and its new ones. If not, it goes round again. */
+function judgeAfresh(draft: Draft, task: Task, editor: string, call: Call): Task {
+  const ruling = judge(draft.workspace.rules, task.agent, call);
+  if (ruling.action === "deny") {
+    throw new Problem(
+      "denied_by_rule",
+      `The rule ${ruleNames(ruling.requirements)} denies the changed call.`,
+    );
+  }
+  const known = new Set(task.requirements.map((requirement) => JSON.stringify(requirement)));
+  const added = ruling.requirements.filter((each) => each.approvals > 0 && !known.has(JSON.stringify(each)));
+  const requirements = [...task.requirements, ...added];
+  if (approvalsMissing(requirements, task.approvers) === 0) return task;
+
+  return draft.append("review.request", editor, {
+    task_id: task.id,
+    artefact: task.artefact,
+    ...addressing(draft.workspace.id, requirements, task.approvers),
+    deadline: earliest(task.deadline, deadlineAfter(draft.now, ruling.expiresIn) ?? null) ?? undefined,
+    countersign: added.length > 0 ? { requirements: added } : undefined,
+  });
+}

@@ -1,0 +1,79 @@
+import { and, asc, eq, sql } from "drizzle-orm";
+import { requirePermission } from "@/lib/access/permissions";
+import type { Context } from "@/lib/context";
+import { preparedOnce } from "@/lib/db/client";
+import { reviews, workspaces } from "@/lib/db/schema";
+import { topics } from "@/lib/ledger/changes";
+import { presentRequest, type RequestView } from "./present";
+import { checkId, visibleTask } from "./visibility";
+
+const reviewsOfRequest = preparedOnce((db) =>
+  db
+    .select({ task: reviews, stop: workspaces.stop })
+    .from(reviews)
+    .innerJoin(workspaces, eq(workspaces.id, reviews.workspace))
+    .where(
+      and(eq(reviews.requestId, sql.placeholder("id")), eq(reviews.workspace, sql.placeholder("workspace"))),
+    )
+    .orderBy(asc(reviews.seq))
+    .prepare("reviews_of_request"),
+);
+
+export async function getRequest({ db, actor, url }: Context, id: string): Promise<RequestView> {
+  requirePermission(actor.role, "readCalls");
+  const rows = await reviewsOfRequest(db).execute({ id: checkId(id, "request"), workspace: actor.workspace });
+  visibleTask(actor, rows[0]?.task, "request");
+  const tasks = rows.map((row) => row.task);
+  return presentRequest(id, tasks, url, Boolean(rows[0]?.stop));
+}
+
+/** The request once it is resolved, or as it stands when the time is up. No connection is held meanwhile. */
+export async function awaitRequest(
+  ctx: Context,
+  id: string,
+  { seconds, signal }: { seconds: number; signal?: AbortSignal },
+): Promise<RequestView> {
+  let closings = 0;
+  let resumed = false;
+  let timeUp = seconds === 0;
+  let check = (): void => {};
+  const onEvent = (note: () => void) => (): void => {
+    note();
+    check();
+  };
+
+  // Subscribed before the first read, so that nothing falls between the read and the wait.
+  const giveUp = onEvent(() => (timeUp = true));
+  const timer = setTimeout(giveUp, seconds * 1000);
+  signal?.addEventListener("abort", giveUp);
+  const subscriptions = [
+    ctx.changes.subscribe(
+      topics.reviewClosed(id),
+      onEvent(() => closings++),
+    ),
+    ctx.changes.subscribe(
+      topics.releasesResumed(ctx.actor.workspace),
+      onEvent(() => (resumed = true)),
+    ),
+  ];
+
+  try {
+    for (;;) {
+      [closings, resumed] = [0, false];
+      const request = await getRequest(ctx, id);
+      if (request.status === "resolved" || timeUp) return request;
+      // A request of a thousand calls is read again after the last decision, not after each.
+      const pending = request.reviews.filter((review) => review.status === "pending").length;
+      await new Promise<void>((resolve) => {
+        check = () => {
+          if (timeUp || (request.held ? resumed : closings >= pending)) resolve();
+        };
+        check();
+      });
+    }
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
+    for (const unsubscribe of subscriptions) unsubscribe();
+  }
+}

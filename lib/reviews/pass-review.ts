@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { nameOf } from "@/lib/chap/envelope";
+import { checkVote, whyNotDecider } from "@/lib/chap/transition";
+import type { Context } from "@/lib/context";
+import { label, parseInput, prose } from "@/lib/input";
+import { Problem } from "@/lib/problem";
+import { asDecider } from "./as-decider";
+import { presentReview, type ReviewView } from "./present";
+import { addressing } from "./review-request";
+
+const withReason = z.object({ reason: prose.pipe(z.string("A reason is required.")) });
+
+/** Says on the record why this person will not decide. The call stays open, with the votes that it has. */
+export async function abstainFromReview(ctx: Context, id: string, input: unknown): Promise<ReviewView> {
+  const { reason } = parseInput(withReason, input);
+  const { participant, workspace } = ctx.actor;
+  const task = await asDecider(
+    ctx,
+    { id, attempted: "abstain" },
+    (draft, { artefact, requirements, approvers, deadline }) => {
+      draft.append("abstain.declare", participant, { task_id: id, reason });
+      // In CHAP an abstention closes the review.
+      return draft.append("review.request", participant, {
+        task_id: id,
+        artefact,
+        ...addressing(workspace, requirements, approvers),
+        deadline: deadline ?? undefined,
+      });
+    },
+  );
+  return presentReview(task, ctx.url);
+}
+
+/** Brings the call to a colleague's notice. It gives them no say that the rules do not. */
+export async function askColleague(ctx: Context, id: string, input: unknown): Promise<ReviewView> {
+  const { reason, colleague } = parseInput(withReason.extend({ colleague: label(300) }), input);
+  const { participant } = ctx.actor;
+  const task = await asDecider(ctx, { id, attempted: "ask", participants: [colleague] }, (draft, task) => {
+    const senderRole = draft.roleOf(colleague);
+    if (
+      colleague === participant ||
+      task.approvers.includes(colleague) ||
+      whyNotDecider(task, colleague, senderRole)
+    ) {
+      throw new Problem("invalid_input", `${nameOf(colleague)} cannot add a vote to this call.`);
+    }
+    checkVote(task, { participant: colleague, digest: task.digest }, { arrived: draft.now, senderRole });
+    const { artefact } = task;
+    return draft.append("review.request", participant, {
+      task_id: id,
+      artefact,
+      to: [colleague],
+      comment: reason,
+    });
+  });
+  return presentReview(task, ctx.url);
+}

@@ -1,0 +1,98 @@
+import { requirePermission } from "@/lib/access/permissions";
+import { newId } from "@/lib/access/tokens";
+import { POLICY } from "@/lib/chap/envelope";
+import { judge, type Ruling } from "@/lib/chap/policy";
+import { DEFAULT_REQUIREMENT } from "@/lib/chap/quorum";
+import type { Task } from "@/lib/chap/task";
+import type { Context } from "@/lib/context";
+import { label, parseInput } from "@/lib/input";
+import type { Draft } from "@/lib/ledger/draft";
+import { concerning, Problem } from "@/lib/problem";
+import { getRequest } from "./get-request";
+import { presentRequest, type RequestView } from "./present";
+import { concerningCall, parseSubmission, type Submission, type SubmittedCall } from "./request-input";
+import { addressing, deadlineAfter, ruleNames } from "./review-request";
+
+/** Opens a review for each call, all of them or none. A repeat of an idempotency key finds the first request. */
+export async function submitRequest(
+  ctx: Context,
+  input: unknown,
+  idempotencyKey?: string,
+): Promise<{ request: RequestView; created: boolean }> {
+  const { workspace, participant: agent, role } = ctx.actor;
+  requirePermission(role, "submit");
+  const key = concerning("Idempotency-Key", () => parseInput(label(256).optional(), idempotencyKey));
+  const submission = parseSubmission(input);
+  const { fingerprint } = submission;
+
+  const outcome = await ctx.ledger.write(ctx.actor, { idempotencyKeys: key ? [key] : [] }, (draft) => {
+    const known = key ? draft.knownRequest(agent, key) : undefined;
+    if (known?.fingerprint === fingerprint) return { repeats: known.id };
+    if (known) throw new Problem("idempotency_conflict", "This Idempotency-Key was used for other calls.");
+
+    const id = newId("req");
+    draft.addRequest({
+      id,
+      workspace,
+      agent,
+      idempotencyKey: key,
+      fingerprint,
+      runId: submission.run_id,
+      conversationId: submission.conversation_id,
+      scope: submission.scope,
+      tools: submission.tools,
+      metadata: submission.metadata ?? {},
+    });
+    const tasks = submission.calls.map((each) =>
+      concerningCall(each.call.tool_call_id, () => openReview(draft, { id, agent }, submission, each)),
+    );
+    return presentRequest(id, tasks, ctx.url, draft.workspace.stop !== null);
+  });
+
+  if ("repeats" in outcome) return { request: await getRequest(ctx, outcome.repeats), created: false };
+  return { request: outcome, created: true };
+}
+
+function openReview(
+  draft: Draft,
+  { id: request_id, agent }: { id: string; agent: string },
+  submission: Submission,
+  { call, artefact, wants }: SubmittedCall,
+): Task {
+  const editable = wants === "decision" && (submission.editable ?? true);
+  const { id: task_id } = draft.append("task.create", agent, {
+    assignee: agent,
+    kind: call.tool,
+    input: artefact,
+    countersign: { request_id, editable, wants },
+  });
+  draft.append("task.complete", agent, { task_id, output: artefact });
+
+  const { action, requirements, expiresIn } = rulingFor(draft, agent, { call, wants });
+  const task = draft.append("review.request", agent, {
+    task_id,
+    artefact,
+    ...(action === "review" ? addressing(draft.workspace.id, requirements) : { to: [POLICY] }),
+    deadline: action === "review" ? deadlineAfter(draft.now, expiresIn, submission.expires_in) : undefined,
+    countersign: requirements.some((requirement) => requirement.rule) ? { requirements } : undefined,
+  });
+  if (action === "review") return task;
+
+  const verdict = { task_id, approved_artefact_digest: task.digest };
+  return action === "allow"
+    ? draft.append("decide.approve", POLICY, {
+        ...verdict,
+        comment: `Allowed by the rule ${ruleNames(requirements)}.`,
+      })
+    : draft.append("decide.reject", POLICY, {
+        ...verdict,
+        comment: `Denied by the rule ${ruleNames(requirements)}.`,
+      });
+}
+
+/** A rule cannot type a result, nor release anything while releases are stopped. A person must, then. */
+function rulingFor(draft: Draft, agent: string, { call, wants }: Omit<SubmittedCall, "artefact">): Ruling {
+  const ruling = judge(draft.workspace.rules, agent, call);
+  const needsPerson = ruling.action === "allow" && (wants === "result" || draft.workspace.stop);
+  return needsPerson ? { action: "review", requirements: [DEFAULT_REQUIREMENT] } : ruling;
+}
