@@ -3,6 +3,7 @@ import { build } from "esbuild";
 
 await build({
   entryPoints: {
+    countersign: "lib/cli/main.ts",
     "embedded-postgres": "lib/db/embedded/main.ts",
   },
   outdir: "dist",

@@ -1,0 +1,69 @@
+import { STATUS_CODES } from "node:http";
+import type { Context as HonoContext } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Download } from "@/lib/audit/export-chain";
+import type { Context } from "@/lib/context";
+import { JsonProblem, parseJson } from "@/lib/json/parse";
+import { describePath, valueAt } from "@/lib/json/pointer";
+import { type Json, stringifyJson } from "@/lib/json/value";
+import { PROBLEM_STATUS, Problem } from "@/lib/problem";
+
+/** What the authenticating middleware leaves for a route. */
+export type Env = { Variables: { ctx: Context } };
+
+export const limitBody = bodyLimit({
+  maxSize: 8 * 1024 * 1024,
+  onError() {
+    throw new Problem("too_large", "The body is larger than 8 MiB.");
+  },
+});
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export async function readJson(c: HonoContext): Promise<Json> {
+  const bytes = await c.req.arrayBuffer();
+  try {
+    return parseJson(utf8.decode(bytes));
+  } catch (error) {
+    if (error instanceof JsonProblem) throw locate(error);
+    throw error instanceof TypeError ? new Problem("invalid_json", "The body is not UTF-8.") : error;
+  }
+}
+
+/** Says where in the body the fault lies, and in which call if it is in one. */
+function locate({ code, message, path, salvaged }: JsonProblem): Problem {
+  const callId = valueAt(salvaged, [...path.slice(0, 2), "tool_call_id"]);
+  const call = typeof callId === "string" && `Call ${JSON.stringify(callId.slice(0, 200))}`;
+  const place = describePath(path.slice(0, 8)).slice(0, 200).toWellFormed();
+  return new Problem(code, [call, place, message].filter(Boolean).join(": "));
+}
+
+/** As `c.json`, but numbers keep their digits. */
+export function exactJson(c: HonoContext, value: unknown, status: ContentfulStatusCode = 200): Response {
+  return c.body(stringifyJson(value), status, { "content-type": "application/json" });
+}
+
+/** An RFC 9457 problem document. */
+export function problemDocument(c: HonoContext, { code, message }: Problem): Response {
+  const status = PROBLEM_STATUS[code];
+  if (status === 401) c.header("www-authenticate", "Bearer");
+  const document = { type: "about:blank", title: STATUS_CODES[status], status, code, detail: message };
+  return c.json(document, status, { "content-type": "application/problem+json" });
+}
+
+export function download(c: HonoContext, { fileName, mediaType, chunks }: Download): Response {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const body = new ReadableStream({
+    // Pulled only as fast as the client reads.
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) controller.close();
+      else controller.enqueue(Buffer.from(next.value));
+    },
+  });
+  return c.body(body, 200, {
+    "content-type": mediaType,
+    "content-disposition": `attachment; filename="${fileName}"`,
+  });
+}

@@ -1,0 +1,24 @@
+import { sql } from "drizzle-orm";
+import { Hono } from "hono";
+import type { Services } from "@/lib/context";
+import { asProblem } from "@/lib/log";
+import { Problem } from "@/lib/problem";
+import { problemDocument } from "./http";
+import { restApi } from "./v1";
+
+/** The paths that never reach Next, whose route handlers are many times slower. */
+export const ROUTED_PATHS = /^\/api\//;
+
+export function createRouter(services: Services): Hono {
+  const router = new Hono();
+  router.get("/api/health", async (c) => {
+    await services.db.execute(sql`select 1`);
+    return c.json({ status: "ok" });
+  });
+  router.route("/api/v1", restApi(services));
+  router.notFound((c) =>
+    problemDocument(c, new Problem("not_found", `There is no ${c.req.method} at this path.`)),
+  );
+  router.onError((error, c) => problemDocument(c, asProblem(error)));
+  return router;
+}

@@ -1,0 +1,104 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { addMember } from "@/lib/access/add-member";
+import { authenticateKey } from "@/lib/access/authenticate";
+import { createWorkspace, WORKSPACE_ID } from "@/lib/access/create-workspace";
+import { createKey, revokeKey } from "@/lib/access/keys";
+import { exportChain } from "@/lib/audit/export-chain";
+import { verifyChain } from "@/lib/audit/verify-chain";
+import type { Services } from "@/lib/context";
+import { parseInput } from "@/lib/input";
+import { getPolicy } from "@/lib/policy/get-policy";
+import { setPolicy } from "@/lib/policy/set-policy";
+import { resumeReleases, stopReleases } from "@/lib/policy/stop-releases";
+import { Problem } from "@/lib/problem";
+import { cancelRequest } from "@/lib/reviews/cancel-request";
+import { decideReview } from "@/lib/reviews/decide-review";
+import { awaitRequest } from "@/lib/reviews/get-request";
+import { getReview } from "@/lib/reviews/get-review";
+import { listPending } from "@/lib/reviews/list-pending";
+import { submitRequest } from "@/lib/reviews/submit-request";
+import { download, type Env, exactJson, limitBody, readJson } from "./http";
+
+const MAX_WAIT_SECONDS = 60;
+const waitQuery = z.object({ wait: z.coerce.number().min(0).default(0) });
+
+/** The REST door. It takes keys only, never cookies, so no other site can act through a browser. */
+export function restApi(services: Services): Hono<Env> {
+  const api = new Hono<Env>();
+
+  api.use(async (c, next) => {
+    const key = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+    if (!key) throw new Problem("unauthenticated", "Send a key as Authorization: Bearer KEY.");
+    c.set("ctx", { ...services, actor: await authenticateKey(services, key) });
+    await next();
+  });
+  api.on(["POST", "PUT"], "*", limitBody);
+
+  api.post("/requests", async (c) => {
+    const { request, created } = await submitRequest(
+      c.var.ctx,
+      await readJson(c),
+      c.req.header("idempotency-key"),
+    );
+    return exactJson(c, request, created ? 201 : 200);
+  });
+  api.get("/requests/:id", async (c) => {
+    const seconds = Math.min(parseInput(waitQuery, c.req.query()).wait, MAX_WAIT_SECONDS);
+    return exactJson(
+      c,
+      await awaitRequest(c.var.ctx, c.req.param("id"), { seconds, signal: c.req.raw.signal }),
+    );
+  });
+  api.post("/requests/:id/cancel", async (c) =>
+    exactJson(c, await cancelRequest(c.var.ctx, c.req.param("id"))),
+  );
+  api.get("/pending", async (c) => {
+    // `?limit=&cursor=` asks for the defaults.
+    const given = Object.entries(c.req.query()).filter(([, value]) => value !== "");
+    return exactJson(c, await listPending(c.var.ctx, Object.fromEntries(given)));
+  });
+  api.get("/reviews/:id", async (c) => exactJson(c, await getReview(c.var.ctx, c.req.param("id"))));
+  api.post("/reviews/:id/decision", async (c) =>
+    exactJson(c, await decideReview(c.var.ctx, c.req.param("id"), await readJson(c))),
+  );
+
+  api.get("/chain/verify", async (c) => c.json(await verifyChain(c.var.ctx)));
+  api.get("/chain/export", async (c) => download(c, await exportChain(c.var.ctx, c.req.query())));
+
+  api.post("/workspaces", async (c) => c.json(await createWorkspace(c.var.ctx, await readJson(c)), 201));
+  api.route("/workspaces/:workspace", workspaceApi());
+  return api;
+}
+
+function workspaceApi(): Hono<Env> {
+  const api = new Hono<Env>();
+
+  api.use(async (c, next) => {
+    const { actor } = c.var.ctx;
+    const workspace = c.req.param("workspace") ?? "";
+    const reachable =
+      actor.role === "operator" ? WORKSPACE_ID.test(workspace) : workspace === actor.workspace;
+    if (!reachable) throw new Problem("not_found", "There is no such workspace.");
+    c.set("ctx", { ...c.var.ctx, actor: { ...actor, workspace } });
+    await next();
+  });
+
+  api.post("/members", async (c) => c.json(await addMember(c.var.ctx, await readJson(c)), 201));
+  api.post("/keys", async (c) => c.json(await createKey(c.var.ctx, await readJson(c)), 201));
+  api.delete("/keys/:id", async (c) => {
+    await revokeKey(c.var.ctx, { id: c.req.param("id") });
+    return c.body(null, 204);
+  });
+  api.get("/policy", async (c) => exactJson(c, await getPolicy(c.var.ctx)));
+  api.put("/policy", async (c) => exactJson(c, await setPolicy(c.var.ctx, await readJson(c))));
+  api.put("/stop", async (c) => {
+    await stopReleases(c.var.ctx, await readJson(c));
+    return c.body(null, 204);
+  });
+  api.delete("/stop", async (c) => {
+    await resumeReleases(c.var.ctx);
+    return c.body(null, 204);
+  });
+  return api;
+}

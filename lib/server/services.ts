@@ -1,0 +1,49 @@
+import { createAuth } from "@/lib/access/auth";
+import type { Services } from "@/lib/context";
+import { connect, type Database } from "@/lib/db/client";
+import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+import { migrate } from "@/lib/db/migrate";
+import { Changes } from "@/lib/ledger/changes";
+import { Ledger } from "@/lib/ledger/ledger";
+import { log, logFault } from "@/lib/log";
+import { loadSecret } from "./secret";
+import type { Settings } from "./settings";
+
+export interface OpenServices extends Services {
+  close(): Promise<void>;
+}
+
+/** Connects to the database, migrates it, and puts together what the operations need. */
+export async function openServices(settings: Settings): Promise<OpenServices> {
+  const { url, operatorKey } = settings;
+  const { db, close } = await openDatabase(settings);
+  try {
+    await migrate(db);
+    const changes = new Changes();
+    if (settings.databaseUrl) await changes.share(db, logFault);
+    const secret = settings.secret ?? (await loadSecret(settings.dataDir));
+    const [ledger, auth] = [new Ledger(db, changes), createAuth(db, url, secret)];
+    return { db, ledger, changes, auth, url, secret, operatorKey, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function openDatabase({
+  databaseUrl,
+  dataDir,
+}: Settings): Promise<{ db: Database; close(): Promise<void> }> {
+  const onRestart = (cause: string): void => log.warn({ cause }, "Restarting the embedded database");
+  const server = databaseUrl
+    ? { options: databaseUrl, stop: async () => {} }
+    : await startEmbeddedPostgres(dataDir, onRestart);
+  const db = connect(server.options);
+  return {
+    db,
+    async close() {
+      await db.$client.end({ timeout: 2 });
+      await server.stop();
+    },
+  };
+}
