@@ -1,0 +1,68 @@
+"""HTTP that waits through outages and gives up on refusals."""
+
+import logging
+import random
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import Any
+
+import anyio
+import httpx2
+
+from ._errors import BadAnswerError, RefusedError
+
+FIRST_PAUSE_SECONDS = 0.25
+LONGEST_PAUSE_SECONDS = 10
+LONGEST_RETRY_AFTER_SECONDS = 3600
+TRY_LATER = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
+log = logging.getLogger("countersign")
+
+
+async def send(http: httpx2.AsyncClient, method: str, path: str, **options: Any) -> bytes:
+    """Tries until there is an answer, so it is only for calls that are safe to repeat."""
+    pause = FIRST_PAUSE_SECONDS
+    while True:
+        try:
+            response = await http.request(method, path, follow_redirects=False, **options)
+        except httpx2.TransportError as error:
+            trouble, asked_pause = repr(error), 0.0
+        except httpx2.DecodingError as error:
+            raise BadAnswerError(f"Countersign's answer cannot be decoded: {error}") from error
+        else:
+            if not response.is_server_error and response.status_code not in TRY_LATER:
+                return _content(response)
+            trouble, asked_pause = f"HTTP {response.status_code}", _retry_after(response)
+        if pause == FIRST_PAUSE_SECONDS:
+            log.warning("Countersign is unavailable at %s (%s). Still trying.", http.base_url, trouble)
+        # Jitter keeps a fleet of agents from returning at the same moment.
+        await anyio.sleep(min(asked_pause, LONGEST_RETRY_AFTER_SECONDS) + pause * random.uniform(0.5, 1))
+        pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+
+
+def _content(response: httpx2.Response) -> bytes:
+    status = response.status_code
+    if status in (HTTPStatus.OK, HTTPStatus.CREATED):
+        return response.content
+    if response.is_client_error:
+        raise _refusal(response)
+    redirect = f", a redirect to {response.headers['location']}" if response.has_redirect_location else ""
+    raise BadAnswerError(f"{response.url} answered HTTP {status}{redirect}. Check COUNTERSIGN_URL.")
+
+
+def _refusal(response: httpx2.Response) -> RefusedError:
+    with suppress(ValueError, KeyError, TypeError):
+        problem = response.json()
+        return RefusedError(response.status_code, problem["code"], problem["detail"])
+    return RefusedError(response.status_code, "unknown", response.text[:200] or response.reason_phrase)
+
+
+def _retry_after(response: httpx2.Response) -> float:
+    value = response.headers.get("retry-after", "")
+    if value.isdecimal():
+        return float(value)
+    with suppress(ValueError, OverflowError):
+        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    return 0
