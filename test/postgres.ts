@@ -1,13 +1,13 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
 import { chown, mkdtemp, rm } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import postgres from "postgres";
+import { findPostgresBinDir } from "../scripts/programs.js";
 
 export interface TestPostgres {
   url: string;
@@ -17,7 +17,7 @@ export interface TestPostgres {
 /** An empty database on a real Postgres server, or undefined where there is none to be had. */
 export async function startTestPostgres(): Promise<TestPostgres | undefined> {
   if (process.env.TEST_DATABASE_URL) return createDatabase(process.env.TEST_DATABASE_URL);
-  const binDir = findBinDir();
+  const binDir = findPostgresBinDir();
   return binDir ? startCluster(binDir) : undefined;
 }
 
@@ -84,16 +84,6 @@ async function startCluster(binDir: string): Promise<TestPostgres> {
     await removeDir();
     throw error;
   }
-}
-
-function findBinDir(): string | undefined {
-  const debianRoot = "/usr/lib/postgresql";
-  const debianDirs = (existsSync(debianRoot) ? readdirSync(debianRoot) : [])
-    .sort((a, b) => Number(b) - Number(a))
-    .map((version) => join(debianRoot, version, "bin"));
-  return [...(process.env.PATH ?? "").split(delimiter), ...debianDirs].find(
-    (dir) => existsSync(join(dir, "initdb")) && existsSync(join(dir, "postgres")),
-  );
 }
 
 /** Postgres refuses to run as root. */
