@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import type { Context as HonoContext } from "hono";
+import type { Context as HonoContext, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Download } from "@/lib/audit/export-chain";
@@ -12,12 +12,23 @@ import { PROBLEM_STATUS, Problem } from "@/lib/problem";
 /** What the authenticating middleware leaves for a route. */
 export type Env = { Variables: { ctx: Context } };
 
-export const limitBody = bodyLimit({
-  maxSize: 8 * 1024 * 1024,
-  onError() {
-    throw new Problem("too_large", "The body is larger than 8 MiB.");
-  },
-});
+const MAX_BODY_BYTES = 8 * 1024 * 1024;
+
+function refuseBody(): never {
+  throw new Problem("too_large", "The body is larger than 8 MiB.");
+}
+
+const limitStream = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseBody });
+
+/**
+ * A declared length is judged without opening the body as a stream. That is quicker, and it lets the
+ * server drain a refused upload, so that the sender gets the 413 and not a broken connection.
+ */
+export const limitBody: MiddlewareHandler = (c, next) => {
+  const length = c.req.header("content-length");
+  if (length === undefined) return limitStream(c, next);
+  return Number(length) > MAX_BODY_BYTES ? refuseBody() : next();
+};
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
