@@ -146,6 +146,7 @@ CREATE INDEX "members_by_user" ON "members" USING btree ("user_id");--> statemen
 CREATE INDEX "sessions_by_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "entries_by_task" ON "entries" USING btree ("task_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "requests_by_idempotency_key" ON "requests" USING btree ("workspace","agent","idempotency_key") WHERE "requests"."idempotency_key" is not null;--> statement-breakpoint
+CREATE INDEX "requests_by_run" ON "requests" USING btree ("run_id") WHERE "requests"."run_id" is not null;--> statement-breakpoint
 CREATE INDEX "reviews_in_order" ON "reviews" USING btree ("workspace","seq");--> statement-breakpoint
 CREATE INDEX "reviews_by_request" ON "reviews" USING btree ("request_id");--> statement-breakpoint
 CREATE INDEX "reviews_by_likeness" ON "reviews" USING btree ("likeness","seq");--> statement-breakpoint

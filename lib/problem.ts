@@ -50,3 +50,11 @@ export function concerning<T>(subject: string, work: () => T): T {
     throw isProblem(error) ? new Problem(error.code, `${subject}: ${error.message}`) : error;
   }
 }
+
+/** A result, or a problem as plain data that can be sent to a browser. */
+export type Outcome<T> = { ok: true; value: T } | { ok: false; code: ProblemCode; message: string };
+
+/** For `catch`, where a refusal means only that there is nothing to be had. */
+export function unlessRefused(error: unknown): undefined {
+  if (!isProblem(error)) throw error;
+}

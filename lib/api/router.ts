@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type { Services } from "@/lib/context";
 import { asProblem } from "@/lib/log";
 import { Problem } from "@/lib/problem";
+import { dashboardApi } from "./dashboard";
 import { problemDocument } from "./http";
 import { restApi } from "./v1";
 
@@ -16,6 +17,7 @@ export function createRouter(services: Services): Hono {
     return c.json({ status: "ok" });
   });
   router.route("/api/v1", restApi(services));
+  router.route("/api/dashboard", dashboardApi(services));
   router.notFound((c) =>
     problemDocument(c, new Problem("not_found", `There is no ${c.req.method} at this path.`)),
   );

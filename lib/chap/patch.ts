@@ -1,6 +1,6 @@
 import { type Change, diffJson } from "@/lib/json/diff";
 import { type Path, toIndex, toPath, toPointer, valueAt } from "@/lib/json/pointer";
-import { childrenOf, cloneJson, isObject, type Json, jsonEquals } from "@/lib/json/value";
+import { cloneJson, countValues, isObject, type Json, jsonEquals } from "@/lib/json/value";
 import { concerning, Problem } from "@/lib/problem";
 import { canonicalizeWithinLimits } from "./canonical";
 import { MAX_PATCH_OPERATIONS, MAX_PATCHED_VALUES } from "./limits";
@@ -122,10 +122,6 @@ function remove(root: Json, path: string[]): Json {
 function checkLimits(document: Json): void {
   concerning("The patched document", () => canonicalizeWithinLimits(document));
   if (countValues(document) > MAX_PATCHED_VALUES) fail(`its result has over ${MAX_PATCHED_VALUES} values`);
-}
-
-function countValues(value: Json): number {
-  return childrenOf(value).reduce((count, [, child]) => count + countValues(child), 1);
 }
 
 function fail(reason: string): never {

@@ -10,12 +10,15 @@ export interface Gap {
 
 /** jsondiffpatch compares every pair of items, so it gets only this many pairs at a time. */
 const MAX_PAIRS = 4096;
+/** Once this many items and pairs are looked at, what is left counts as replaced: coarser, but still true. */
+const MAX_WORK = 300_000;
 
 const differ = create({ arrays: { detectMove: false } });
 
 /** Lines up two sequences and returns where they differ, in order. */
 export function align(before: readonly string[], after: readonly string[]): Gap[] {
   const gaps: Gap[] = [];
+  let work = 0;
 
   const record = (gap: Gap): void => {
     const last = gaps.at(-1);
@@ -38,11 +41,12 @@ export function align(before: readonly string[], after: readonly string[]): Gap[
     }
     const left = before.slice(beforeStart, beforeEnd);
     const right = after.slice(afterStart, afterEnd);
-    const inRight = new Set(right);
+    const pairs = left.length * right.length;
+    work += pairs > MAX_PAIRS ? left.length + right.length : pairs;
 
-    if (!left.some((item) => inRight.has(item))) {
+    if (work > MAX_WORK || !overlap(left, right)) {
       if (left.length + right.length > 0) record({ beforeStart, beforeEnd, afterStart, afterEnd });
-    } else if (left.length * right.length > MAX_PAIRS) {
+    } else if (pairs > MAX_PAIRS) {
       const [i, j] = splitPoint(left, right);
       compare({ beforeStart, beforeEnd: beforeStart + i, afterStart, afterEnd: afterStart + j });
       compare({ beforeStart: beforeStart + i, beforeEnd, afterStart: afterStart + j, afterEnd });
@@ -61,6 +65,11 @@ export function align(before: readonly string[], after: readonly string[]): Gap[
 
   compare({ beforeStart: 0, beforeEnd: before.length, afterStart: 0, afterEnd: after.length });
   return gaps;
+}
+
+function overlap(left: readonly string[], right: readonly string[]): boolean {
+  const inRight = new Set(right);
+  return left.some((item) => inRight.has(item));
 }
 
 /** Where to cut both sides: at an item near the middle that `right` holds just once, or else in half. */

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { Problem } from "@/lib/problem";
+import { Problem, unlessRefused } from "@/lib/problem";
 import type { Path } from "./pointer";
 import { type Json, type JsonObject, numberFrom, setMember } from "./value";
 
@@ -93,6 +93,15 @@ export function parseJson(text: string): Json {
     { disallowComments: true },
   );
   return finish();
+}
+
+/** For text that is still being typed. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    return unlessRefused(error);
+  }
 }
 
 function quote(excerpt: string): string {

@@ -44,6 +44,11 @@ export function childrenOf(value: Json): [string | number, Json][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
+/** The value itself, and everything in it. */
+export function countValues(value: Json): number {
+  return childrenOf(value).reduce((count, [, child]) => count + countValues(child), 1);
+}
+
 /** A deep copy in which `replace` has had its say on everything but the containers. */
 export function mapLeaves(
   value: Json,
@@ -64,6 +69,13 @@ export function mapLeaves(
     return copy;
   };
   return visit(value);
+}
+
+/** Everything in a value but its containers, each with its path. */
+export function leavesOf(value: Json): [path: (string | number)[], leaf: Json][] {
+  const leaves: [(string | number)[], Json][] = [];
+  mapLeaves(value, (leaf, path) => leaves.push([[...path], leaf]));
+  return leaves;
 }
 
 export function cloneJson<T extends Json>(value: T): T {

@@ -19,9 +19,9 @@ import postgres from "postgres";
 import { describe, expect, test, vi } from "vitest";
 import { startEmbeddedPostgres } from "./start";
 import { databaseProcess } from "./testing/database-process";
-import { emptyDataDir, open, spawnParent, useDataDirs } from "./testing/harness";
+import { emptyDataDir, open, spawnParent, temporaryDataDirs } from "./testing/harness";
 
-const newDataDir = useDataDirs();
+const newDataDir = temporaryDataDirs();
 const isRoot = process.getuid?.() === 0;
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
 

@@ -62,6 +62,7 @@ export const requests = pgTable(
     uniqueIndex("requests_by_idempotency_key")
       .on(table.workspace, table.agent, table.idempotencyKey)
       .where(sql`${table.idempotencyKey} is not null`),
+    index("requests_by_run").on(table.runId).where(sql`${table.runId} is not null`),
   ],
 );
 

@@ -15,7 +15,7 @@ export function emptyDataDir(): string {
 }
 
 /** Sets up once, which is slow, and returns a maker of copies. Each has an empty table `items`. */
-export function useDataDirs(): (dataDir?: string) => string {
+export function temporaryDataDirs(): (dataDir?: string) => string {
   const template = mkdtempSync(join(tmpdir(), "embedded-"));
   beforeAll(async () => {
     const { options, stop } = await startEmbeddedPostgres(template);

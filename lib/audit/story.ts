@@ -1,0 +1,78 @@
+import type { Artefact, Envelope } from "@/lib/chap/envelope";
+import type { Entry } from "@/lib/chap/link";
+import { decodeNumbers } from "@/lib/chap/numbers";
+import { applyPatch } from "@/lib/chap/patch";
+import { callOf, type Step } from "@/lib/chap/task";
+import { type Change, diffJson } from "@/lib/json/diff";
+import { type JsonObject, stringifyJson } from "@/lib/json/value";
+import { type Sentence, sentenceFor } from "./sentence";
+
+/** One entry, as a reader wants to see it. */
+export interface Chapter {
+  seq: number;
+  arrived: string;
+  sentence: Sentence;
+  args?: JsonObject;
+  changes?: Change[];
+  note?: Pick<Step, "rationale" | "tags" | "intentPreserved">;
+  /** For an entry with no better telling: its params, or its very text if that makes no sense. */
+  paramsJson?: string;
+}
+
+/** Tells a call's story from its entries alone, never from the review tables. */
+export function tellStory(entries: readonly Entry[]): Chapter[] {
+  let artefact: Artefact | undefined;
+
+  const bodyOf = ({ method, params }: Envelope): Partial<Chapter> => {
+    switch (method) {
+      case "task.create":
+        artefact = params.input;
+        return {};
+      case "task.complete":
+        artefact = params.output;
+        return { args: { ...callOf(artefact).args } };
+      case "review.request":
+        artefact = params.artefact;
+        return { note: noteOf(params.comment) };
+      case "decide.approve":
+      case "decide.reject":
+        return { note: noteOf(params.comment, params.tags) };
+      case "decide.override": {
+        const before = callOf(artefact as Artefact);
+        artefact = applyPatch(artefact as Artefact, params.diff) as Artefact;
+        const after = callOf(artefact);
+        const note = noteOf(params.rationale, params.tags);
+        if (after.result !== undefined) return { args: { result: after.result }, note };
+        return {
+          changes: diffJson(before.args, after.args),
+          note: { ...note, intentPreserved: params.intent_preserved },
+        };
+      }
+      default: {
+        const {
+          workspace: _workspace,
+          from: _from,
+          ts: _ts,
+          task_id: _task,
+          ...own
+        } = decodeNumbers(params as JsonObject);
+        if (typeof own.reason === "string") return { note: noteOf(own.reason) };
+        return Object.keys(own).length > 0 ? { paramsJson: stringifyJson(own, 2) } : {};
+      }
+    }
+  };
+
+  return entries.map(({ seq, arrived, envelope }) => {
+    const heading = { seq, arrived, sentence: sentenceFor(envelope, artefact?.tool) };
+    try {
+      return { ...heading, ...bodyOf(JSON.parse(envelope)) };
+    } catch {
+      // It has been tampered with, which is just when an auditor most needs to see it.
+      return { ...heading, paramsJson: envelope };
+    }
+  });
+}
+
+function noteOf(rationale: string | undefined, tags?: string[]): Chapter["note"] {
+  return { rationale: rationale && String(rationale), tags: tags?.map(String) };
+}
