@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { Dashboard, preload } from "@/app/dashboard";
+import { requireVisit } from "@/app/session";
+import { Account, Workspaces } from "@/components/settings/account";
+import { Keys } from "@/components/settings/keys";
+import { People } from "@/components/settings/people";
+import { SettingsFrame } from "@/components/settings/section";
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  const visit = await requireVisit("/settings");
+  const seeds = await Promise.all([preload(visit.ctx, "people"), preload(visit.ctx, "keys")]);
+  return (
+    <Dashboard {...visit} title="Settings" seeds={seeds}>
+      <SettingsFrame current="/settings">
+        <People />
+        <Keys />
+        <Workspaces />
+        <Account />
+      </SettingsFrame>
+    </Dashboard>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from "react";
+import { Badge, type Tone } from "@/components/ui/tone";
+import type { Risk } from "@/lib/chap/quorum";
+import type { Status } from "@/lib/chap/task";
+import type { ReviewSummary } from "@/lib/reviews/summary";
+import { Inline } from "./revealed";
+
+export const STATUS_TONE: Record<Status, Tone> = {
+  pending: "neutral",
+  approved: "good",
+  answered: "good",
+  edited: "changed",
+  denied: "bad",
+  expired: "neutral",
+  cancelled: "neutral",
+};
+
+export function StatusBadge({ status }: { status: Status }): ReactNode {
+  return <Badge tone={STATUS_TONE[status]}>{status}</Badge>;
+}
+
+const RISK_TONE: Record<Risk, Tone> = { low: "neutral", medium: "warn", high: "bad" };
+
+export function RiskBadge({ risk }: { risk: Risk | null }): ReactNode {
+  return (
+    risk && (
+      <Badge tone={RISK_TONE[risk]} className="shrink-0">
+        {risk} risk
+      </Badge>
+    )
+  );
+}
+
+/** A call's telling arguments, on one line. */
+export function Preview({ preview }: Pick<ReviewSummary, "preview">): ReactNode {
+  return (
+    <span className="block truncate text-muted text-xs">
+      {preview.length === 0 && "no arguments"}
+      {preview.map(([name, value]) => (
+        <span key={name} className="mr-2">
+          <Inline text={name} /> <Inline text={value} className="text-ink" />
+        </span>
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,138 @@
+import { memo, type ReactNode } from "react";
+import { Inline } from "@/components/call/revealed";
+import { Preview, StatusBadge } from "@/components/call/status";
+import { Reasons, StepLine } from "@/components/call/steps";
+import { plural } from "@/components/ui/plural";
+import { Scroller } from "@/components/ui/scroller";
+import { Ago } from "@/components/ui/time";
+import { Badge } from "@/components/ui/tone";
+import { nameOf, POLICY } from "@/lib/chap/envelope";
+import { approvalsFor, type Requirement } from "@/lib/chap/quorum";
+import { decisiveStep } from "@/lib/chap/task";
+import { parseJson } from "@/lib/json/parse";
+import { childrenOf, isObject, stringifyJson } from "@/lib/json/value";
+import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
+import type { ReviewSummary } from "@/lib/reviews/summary";
+import { ReviewLink } from "./review-link";
+
+/** The agent's own words are context, not the thing under review, so very long ones are cut. */
+const MAX_UNVERIFIED_LENGTH = 4000;
+
+export const Context = memo(function Context({ review }: { review: ReviewDetail }): ReactNode {
+  const { requirements, steps, description, explanationJson, run, earlier } = review;
+  return (
+    <Scroller
+      role="region"
+      aria-label="Context"
+      className="shrink-0 divide-y bg-canvas max-xl:border-t xl:w-76 xl:overflow-y-auto xl:border-l"
+    >
+      <Part title={requirements.length > 1 ? "Rules" : "Rule"}>
+        {requirements.map((requirement) => (
+          <Rule key={JSON.stringify(requirement)} requirement={requirement} review={review} />
+        ))}
+      </Part>
+      {steps.length > 0 && (
+        <Part title="So far">
+          {steps.map((step) => (
+            <StepLine key={step.seq} step={step} />
+          ))}
+        </Part>
+      )}
+      {(explanationJson || description) && (
+        <Part title="The agent says" mark={<Badge tone="warn">unverified</Badge>}>
+          {explanationJson && <Claim text={explanationOf(explanationJson)} />}
+          {description && <Claim text={`About the tool: ${description}`} className="text-muted" />}
+        </Part>
+      )}
+      {run.length > 0 && (
+        <Part title="Earlier in this run">
+          {run.map((other) => (
+            <OtherCall key={other.id} review={other} />
+          ))}
+        </Part>
+      )}
+      <Part title="Latest decisions on this tool">
+        {earlier.length === 0 && <p className="text-muted">None yet.</p>}
+        {earlier.map((other) => (
+          <OtherCall key={other.id} review={other} />
+        ))}
+      </Part>
+    </Scroller>
+  );
+});
+
+function Part({
+  title,
+  mark,
+  children,
+}: {
+  title: string;
+  mark?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="grid grid-cols-1 gap-2.5 p-4">
+      <h3 className="heading flex items-center gap-2">
+        {title} {mark}
+      </h3>
+      {children}
+    </div>
+  );
+}
+
+function Rule({ requirement, review }: { requirement: Requirement; review: ReviewDetail }): ReactNode {
+  const { rule, approvals, reviewers, uncertain } = requirement;
+  const decidedByRule =
+    review.approvers.length === 0 &&
+    review.steps.some((step) => step.by === POLICY && step.kind !== "expire");
+  return (
+    <div className="wrap-anywhere">
+      <Inline text={rule ?? "The default"} className="font-medium" />
+      <p className="text-muted">
+        {decidedByRule
+          ? "Decided without a person."
+          : `${approvalsFor(requirement, review.approvers)} of ${plural(approvals, "approval")}, from ${reviewers?.map(nameOf).join(", ") ?? "any reviewer"}.`}
+      </p>
+      {uncertain && (
+        <p className="text-warn">It applies because a value that it tests is missing or of another type.</p>
+      )}
+    </div>
+  );
+}
+
+function Claim({ text, className = "" }: { text: string; className?: string }): ReactNode {
+  const shown =
+    text.length > MAX_UNVERIFIED_LENGTH
+      ? `${text.slice(0, MAX_UNVERIFIED_LENGTH).toWellFormed()}… (cut short)`
+      : text;
+  return <Inline text={shown} className={`whitespace-pre-line wrap-anywhere ${className}`} />;
+}
+
+function explanationOf(json: string): string {
+  const explanation = parseJson(json);
+  const spell = (value: unknown): string => (typeof value === "string" ? value : stringifyJson(value));
+  if (!isObject(explanation)) return spell(explanation);
+  return childrenOf(explanation)
+    .map(([name, value]) => (name === "reason" ? spell(value) : `${name}: ${spell(value)}`))
+    .join("\n");
+}
+
+function OtherCall({ review }: { review: ReviewSummary }): ReactNode {
+  const step = review.status === "pending" ? undefined : decisiveStep(review);
+  return (
+    <ReviewLink
+      to={review.id}
+      className="-mx-2 -my-1 grid grid-cols-1 gap-1 rounded-md px-2 py-1 text-xs hover:bg-sunken"
+    >
+      <span className="flex items-center gap-2">
+        <StatusBadge status={review.status} />
+        <Inline text={review.tool} className="truncate font-medium" />
+        <span className="ml-auto text-muted">
+          <Ago at={step?.at ?? review.createdAt} />
+        </span>
+      </span>
+      <Preview preview={review.preview} />
+      <Reasons rationale={step?.rationale?.slice(0, 300).toWellFormed()} />
+    </ReviewLink>
+  );
+}

@@ -1,0 +1,49 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { StatusBadge } from "@/components/call/status";
+import { useViewer } from "@/components/data/viewer";
+import { ErrorText } from "@/components/ui/field";
+import { LocalTime } from "@/components/ui/time";
+import { may } from "@/lib/access/permissions";
+import { speakerOf } from "@/lib/audit/sentence";
+import type { Problem } from "@/lib/problem";
+import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
+
+/** Stands where the buttons would: how the call ended, or why this person has no say in it. */
+export function Outcome({ review, lost }: { review: ReviewDetail; lost: Problem | null }): ReactNode {
+  const { participant, role } = useViewer();
+  const last = review.steps.at(-1);
+  const deciders =
+    review.state === "completed" && review.approvers.length > 0 ? review.approvers : [last?.by ?? ""];
+
+  function whyNot(): string {
+    if (!may(role, "decide")) return "Auditors read, and do not decide.";
+    if (review.approvers.includes(participant))
+      return "You have approved this call. It waits for someone else.";
+    return "This call's rules name other reviewers.";
+  }
+
+  return (
+    <div className="grid grid-cols-1 gap-1 border-t px-4 py-3 sm:px-5">
+      {lost && lost.code !== "unavailable" && (
+        <ErrorText>Your decision was not recorded. {lost.message}</ErrorText>
+      )}
+      <p role="status" className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
+        {review.status === "pending" || !last ? (
+          whyNot()
+        ) : (
+          <>
+            <StatusBadge status={review.status} />
+            {review.status !== "expired" && (
+              <span className="text-ink wrap-anywhere">by {deciders.map(speakerOf).join(" and ")}</span>
+            )}
+            <LocalTime at={last.at} />
+          </>
+        )}
+        <Link href={`/chain?entry=${last?.seq ?? review.seq}`} prefetch={false} className="link ml-auto">
+          See it on the chain
+        </Link>
+      </p>
+    </div>
+  );
+}
