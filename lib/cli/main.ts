@@ -1,13 +1,18 @@
 #!/usr/bin/env node
+import { demoCommand } from "./demo";
 import { serveCommand } from "./serve";
 
 const USAGE = `Usage: countersign COMMAND
 
   serve    Migrate the database and serve the dashboard and the API
+  demo     Serve a made-up workspace, from a database of its own
 
 Settings come from the environment: see docs/settings.md.`;
 
-const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>>([["serve", serveCommand]]);
+const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>>([
+  ["serve", serveCommand],
+  ["demo", demoCommand],
+]);
 
 async function main([name, ...args]: string[]): Promise<number> {
   const command = COMMANDS.get(name);

@@ -13,8 +13,9 @@ export async function serveCommand(args: string[]): Promise<number> {
     const link = await setUpLink(services);
     const stop = await serve(services, settings, values);
     const database = settings.databaseUrl ? "Postgres" : `the embedded database in ${settings.dataDir}`;
-    console.log(`Countersign is ready at ${settings.url}, on ${database}`);
-    if (link) console.log(`\nCreate the first admin and workspace with this one-time link:\n\n  ${link}\n`);
+    const welcome =
+      link && `\n\nCreate the first admin and workspace with this one-time link:\n\n  ${link}\n`;
+    console.log(`Countersign is ready at ${settings.url}, on ${database}${welcome ?? ""}`);
     await untilInterrupted();
     await stop();
     return 0;
