@@ -1,0 +1,60 @@
+import { test as base, expect, type Page } from "@playwright/test";
+import { launchServer, type Server } from "./server";
+import { createWorkspace, PASSWORD, type Workspace } from "./workspace";
+
+export { expect };
+
+export async function signIn(page: Page, email: string, password = PASSWORD): Promise<void> {
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(password);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await expect(page.getByRole("button", { name: "Sign out" })).toBeVisible();
+}
+
+export function button(page: Page, name: string | RegExp) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** Replaces the edit's whole text, in the JSON editor. */
+export async function typeJson(page: Page, text: string): Promise<void> {
+  await button(page, "JSON").click();
+  await page.getByLabel("Arguments as JSON").fill(text);
+}
+
+type Person = Awaited<ReturnType<Workspace["addPerson"]>> & { page: Page };
+
+interface Fixtures {
+  ws: Workspace;
+  /** Adds someone to the workspace, and signs them in with a browser of their own. */
+  arrive(name: string, role?: string): Promise<Person>;
+}
+
+export const test = base.extend<Fixtures, { server: Server }>({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, provide) => {
+      const server = await launchServer();
+      await provide(server);
+      await server.remove();
+    },
+    { scope: "worker", timeout: 90_000 },
+  ],
+  baseURL: ({ server }, provide) => provide(server.url),
+  ws: async ({ server }, provide) => provide(await createWorkspace(server.url)),
+
+  async arrive({ browser, ws }, provide) {
+    const pages: Page[] = [];
+    const errors: Error[] = [];
+    await provide(async (name, role) => {
+      const person = await ws.addPerson(name, role);
+      const page = await (await browser.newContext()).newPage();
+      pages.push(page);
+      page.on("pageerror", (error) => errors.push(error));
+      await page.goto("/reviews");
+      await signIn(page, person.email);
+      return { ...person, page };
+    });
+    for (const page of pages) await page.context().close();
+    expect(errors).toEqual([]);
+  },
+});

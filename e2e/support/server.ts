@@ -1,0 +1,76 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import postgres from "postgres";
+import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+
+export const OPERATOR_KEY = "an-operator-key-of-more-than-32-characters";
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
+
+/** The built product in a process of its own, on the embedded database unless `env` names another. */
+export async function launchServer({ command = "serve", ready = /ready at/, env = {} } = {}) {
+  const port = await freePort();
+  const dataDir = mkdtempSync(path.join(tmpdir(), "countersign-e2e-"));
+  const settings = {
+    PORT: `${port}`,
+    COUNTERSIGN_DATA_DIR: dataDir,
+    COUNTERSIGN_ADMIN_KEY: OPERATOR_KEY,
+    ...env,
+  };
+  let child: ChildProcess;
+
+  const server = {
+    url: `http://127.0.0.1:${port}`,
+    dataDir,
+    output: "",
+
+    start(): Promise<void> {
+      server.output = "";
+      child = spawn(process.execPath, ["dist/countersign.js", command], {
+        env: { PATH: process.env.PATH, ...settings },
+      });
+      return new Promise((resolve, reject) => {
+        for (const stream of [child.stdout, child.stderr]) {
+          stream?.on("data", (text) => {
+            server.output += text;
+            if (ready.test(server.output)) resolve();
+          });
+        }
+        child.on("close", () => reject(new Error(`The server ended:\n${server.output}`)));
+      });
+    },
+
+    async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+      if (child.kill(signal)) await once(child, "exit");
+    },
+
+    /** Runs SQL behind the server's back, as someone with the database's files could. */
+    async tamper(statements: string): Promise<void> {
+      await server.stop();
+      const database = await startEmbeddedPostgres(dataDir);
+      const sql = postgres(database.options);
+      await sql.unsafe(`set session_replication_role = replica; ${statements}`).finally(() => sql.end());
+      await database.stop();
+      await server.start();
+    },
+
+    async remove(): Promise<void> {
+      await server.stop();
+      rmSync(dataDir, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
+  await server.start();
+  return server;
+}
+
+export type Server = Awaited<ReturnType<typeof launchServer>>;
