@@ -56,6 +56,8 @@ export interface Methods {
   "countersign.set_policy": Encoded<{ rules: Json[] }>;
   "countersign.stop": { reason: string };
   "countersign.resume": Record<never, never>;
+  /** `abandoned` is the last checkpoint signed, which the chain no longer extends. */
+  "countersign.clear_alarm": { reason: string; alarm: string; abandoned: string | null };
 }
 
 export type Method = keyof Methods;

@@ -2,8 +2,15 @@ import { sha256 as hash } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 
 const encoder = new TextEncoder();
+/** Allocating the bytes of a short text costs more than hashing them. */
+const scratch = new Uint8Array(16 * 1024);
 
 /** Not WebCrypto: that is asynchronous, and absent from pages served over plain HTTP. */
-export function sha256(text: string): string {
-  return bytesToHex(hash(encoder.encode(text)));
+export function sha256(data: string | Uint8Array): string {
+  return bytesToHex(hash(typeof data === "string" ? utf8(data) : data));
+}
+
+function utf8(text: string): Uint8Array {
+  const { read, written } = encoder.encodeInto(text, scratch);
+  return read === text.length ? scratch.subarray(0, written) : encoder.encode(text);
 }

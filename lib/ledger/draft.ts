@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { canonicalizeWithinLimits } from "@/lib/chap/canonical";
+import { controlsFrom } from "@/lib/chap/controls";
 import type { Envelope, Method, Methods, Role } from "@/lib/chap/envelope";
 import { linkOf } from "@/lib/chap/link";
-import { decodeNumbers } from "@/lib/chap/numbers";
-import type { Rule } from "@/lib/chap/policy";
 import type { Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import type { entries, requests, workspaces } from "@/lib/db/schema";
@@ -85,7 +84,7 @@ export class Draft {
     this.#entries.push({ workspace, seq, arrived, envelope: text, prevHash, recordedBy, taskId: task?.id });
     this.#workspace = {
       ...this.#workspace,
-      ...settingsFrom(envelope),
+      ...controlsFrom(envelope),
       chainLength: seq + 1,
       chainHead: link,
     };
@@ -114,16 +113,3 @@ export class Draft {
 type TaskAfter<M extends Method> = Methods[M] extends { task_id: string } | { input: unknown }
   ? Task
   : undefined;
-
-function settingsFrom({ method, params }: Envelope): Partial<Workspace> | undefined {
-  switch (method) {
-    case "countersign.set_policy":
-      return { rules: decodeNumbers(params).rules as Rule[] };
-    case "countersign.stop":
-      return { stop: { by: params.from, at: params.ts, reason: params.reason } };
-    case "countersign.resume":
-      return { stop: null };
-    default:
-      return undefined;
-  }
-}

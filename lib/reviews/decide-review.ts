@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { may } from "@/lib/access/permissions";
+import { addedRequirements } from "@/lib/chap/controls";
 import type { Call } from "@/lib/chap/envelope";
 import { encodeNumbers } from "@/lib/chap/numbers";
 import { createPatch } from "@/lib/chap/patch";
@@ -102,8 +103,7 @@ function judgeAfresh(draft: Draft, task: Task, editor: string, call: Call): Task
       `The rule ${ruleNames(ruling.requirements)} denies the changed call.`,
     );
   }
-  const known = new Set(task.requirements.map((requirement) => JSON.stringify(requirement)));
-  const added = ruling.requirements.filter((each) => each.approvals > 0 && !known.has(JSON.stringify(each)));
+  const added = addedRequirements(task, ruling);
   const requirements = [...task.requirements, ...added];
   if (approvalsMissing(requirements, task.approvers) === 0) return task;
 

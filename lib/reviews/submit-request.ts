@@ -1,8 +1,7 @@
 import { requirePermission } from "@/lib/access/permissions";
 import { newId } from "@/lib/access/tokens";
+import { judgeSubmission } from "@/lib/chap/controls";
 import { POLICY } from "@/lib/chap/envelope";
-import { judge, type Ruling } from "@/lib/chap/policy";
-import { DEFAULT_REQUIREMENT } from "@/lib/chap/quorum";
 import type { Task } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { label, parseInput } from "@/lib/input";
@@ -68,7 +67,7 @@ function openReview(
   });
   draft.append("task.complete", agent, { task_id, output: artefact });
 
-  const { action, requirements, expiresIn } = rulingFor(draft, agent, { call, wants });
+  const { action, requirements, expiresIn } = judgeSubmission(draft.workspace, agent, call, wants);
   const task = draft.append("review.request", agent, {
     task_id,
     artefact,
@@ -88,11 +87,4 @@ function openReview(
         ...verdict,
         comment: `Denied by the rule ${ruleNames(requirements)}.`,
       });
-}
-
-/** A rule cannot type a result, nor release anything while releases are stopped. A person must, then. */
-function rulingFor(draft: Draft, agent: string, { call, wants }: Omit<SubmittedCall, "artefact">): Ruling {
-  const ruling = judge(draft.workspace.rules, agent, call);
-  const needsPerson = ruling.action === "allow" && (wants === "result" || draft.workspace.stop);
-  return needsPerson ? { action: "review", requirements: [DEFAULT_REQUIREMENT] } : ruling;
 }

@@ -1,0 +1,86 @@
+// All that the verifier assumes about what is inside an envelope.
+import * as z from "zod";
+import { type Envelope, type Method, type Methods, PERSON_ROLES } from "@/lib/chap/envelope";
+import type { Entry } from "@/lib/chap/link";
+import type { Operation } from "@/lib/chap/patch";
+import { RISKS } from "@/lib/chap/quorum";
+import { describePath } from "@/lib/json/pointer";
+import { isObject, type Json, type JsonObject } from "@/lib/json/value";
+import { Problem } from "@/lib/problem";
+import { type Fault, fault } from "./verdict";
+
+const text = z.string();
+const texts = z.array(text);
+const object = z.custom<JsonObject>(isObject);
+const artefact = z.object({ tool: text, args: object, tool_call_id: text, numbers: texts.optional() });
+const requirement = z.object({
+  rule: text.optional(),
+  approvals: z.int().min(0),
+  reviewers: texts.optional(),
+  risk: z.enum(RISKS).optional(),
+});
+const sent = z.object({ workspace: text, from: text, ts: text });
+const onTask = sent.extend({ task_id: text });
+const verdict = onTask.extend({ approved_artefact_digest: text, tags: texts.optional() });
+const onKey = sent.extend({ key_id: text, participant: text });
+
+const PARAMS: { [M in Method]: z.ZodType<Methods[M]> } = {
+  "workspace.create": sent.extend({ profiles: texts }),
+  "participant.join": sent.extend({ type: z.enum(["human", "agent", "service"]) }),
+  "task.create": sent.extend({
+    assignee: text,
+    kind: text,
+    input: artefact,
+    countersign: z.object({ request_id: text, editable: z.boolean(), wants: z.enum(["decision", "result"]) }),
+  }),
+  "task.complete": onTask.extend({ output: artefact }),
+  "review.request": onTask.extend({
+    artefact,
+    to: texts,
+    deadline: z.iso.datetime({ precision: 3 }).optional(),
+    countersign: z.object({ requirements: z.array(requirement) }).optional(),
+  }),
+  "decide.approve": verdict,
+  "decide.reject": verdict.extend({ comment: text }),
+  "decide.override": verdict.extend({
+    diff: z.array(z.custom<Operation>(isObject)),
+    rationale: text,
+    intent_preserved: z.boolean(),
+  }),
+  "abstain.declare": onTask.extend({ reason: text }),
+  "control.cancel": onTask.extend({ reason: z.enum(["expired", "withdrawn"]) }),
+  "countersign.refused": onTask.extend({ attempted: text, reason: text }),
+  "countersign.set_role": sent.extend({ participant: text, role: z.enum([...PERSON_ROLES, "agent"]) }),
+  "countersign.remove_member": sent.extend({ participant: text }),
+  "countersign.accept_invitation": sent,
+  "countersign.create_key": onKey,
+  "countersign.revoke_key": onKey,
+  "countersign.set_policy": sent.extend({ rules: z.array(z.custom<Json>(isObject)) }),
+  "countersign.stop": sent.extend({ reason: text }),
+  "countersign.resume": sent,
+  "countersign.clear_alarm": sent.extend({ reason: text, alarm: text, abandoned: text.nullable() }),
+};
+
+/** The envelope in an entry, once it is known to have the shape that its method promises. */
+export function readEnvelope(entry: Entry): Envelope {
+  const envelope: Envelope = JSON.parse(entry.envelope);
+  if (!Object.hasOwn(PARAMS, envelope.method)) {
+    throw new Problem("invalid_input", "This verifier does not know its method. A newer one may.");
+  }
+  const issue = PARAMS[envelope.method].safeParse(envelope.params).error?.issues[0];
+  if (!issue) return envelope;
+  throw new Problem(
+    "invalid_input",
+    `${describePath(["params", ...issue.path.map(String)])}: ${issue.message}`,
+  );
+}
+
+/**
+ * The link does not cover `arrived`, but our envelopes repeat it as `ts`. In their canonical text that
+ * is the last member of its name, so the check needs no parsing.
+ */
+export function checkTime({ seq, arrived, envelope }: Entry): Fault | undefined {
+  if (envelope.startsWith(`"ts":${JSON.stringify(arrived)}`, envelope.lastIndexOf('"ts":"')))
+    return undefined;
+  return fault("time_altered", seq, `The time of entry ${seq} is not the one in its envelope.`);
+}

@@ -1,0 +1,52 @@
+import type { Entry } from "@/lib/chap/link";
+import { Links } from "./links";
+import { leafOf, Tree } from "./merkle";
+import { checkTime } from "./read-envelope";
+import type { Replay } from "./replay";
+import type { Fault } from "./verdict";
+
+export interface WalkOptions {
+  /** Where to take up a chain whose beginning is not read again: its tree so far, and its last link. */
+  from?: { tree: Tree; hash: string };
+  /** The lengths at which to note how the chain stood. */
+  marks?: readonly number[];
+  replay?: Replay;
+  /** Another coordinator's log, of which we know only the links. */
+  foreign?: boolean;
+}
+
+/** One pass over a chain's entries, in order, which gathers all that the checks need and keeps no entry. */
+export class Walk {
+  readonly start: number;
+  readonly links: Links;
+  readonly tree: Tree;
+  readonly marks: Map<number, { root: string; hash: string } | undefined>;
+  readonly replay: Replay | undefined;
+  readonly foreign: boolean;
+  timeFault: Fault | undefined;
+
+  constructor({ from, marks = [], replay, foreign = false }: WalkOptions = {}) {
+    this.tree = from?.tree ?? new Tree();
+    this.start = this.tree.size;
+    this.links = new Links(from && { length: this.start, hash: from.hash });
+    this.marks = new Map(marks.map((length) => [length, undefined]));
+    this.replay = foreign ? undefined : replay;
+    this.foreign = foreign;
+    this.#mark();
+  }
+
+  /** Takes the next entry, or the reason why it could not be read. */
+  add(entry: Entry | Fault): void {
+    const link = this.links.add(entry);
+    if (!link || "code" in entry || this.foreign) return;
+    this.tree.append(leafOf(entry, link));
+    this.timeFault ??= checkTime(entry);
+    this.replay?.add(entry, link);
+    this.#mark();
+  }
+
+  #mark(): void {
+    const { length, hash } = this.links;
+    if (this.marks.has(length)) this.marks.set(length, { root: this.tree.root, hash });
+  }
+}
