@@ -1,4 +1,5 @@
 import type { Auth } from "@/lib/access/auth";
+import type { Signer } from "@/lib/audit/signer";
 import type { Role } from "@/lib/chap/envelope";
 import type { Database } from "@/lib/db/client";
 import type { Changes } from "@/lib/ledger/changes";
@@ -9,6 +10,7 @@ export interface Services {
   db: Database;
   ledger: Ledger;
   changes: Changes;
+  signer: Signer;
   auth: Auth;
   /** The public address, with no trailing slash. */
   url: string;

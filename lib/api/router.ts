@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type { Services } from "@/lib/context";
 import { asProblem } from "@/lib/log";
 import { Problem } from "@/lib/problem";
+import { keylessChainApi } from "./chain";
 import { problemDocument } from "./http";
 import { restApi } from "./v1";
 
@@ -15,6 +16,7 @@ export function createRouter(services: Services): Hono {
     await services.db.execute(sql`select 1`);
     return c.json({ status: "ok" });
   });
+  router.route("/api", keylessChainApi(services));
   router.route("/api/v1", restApi(services));
   router.notFound((c) =>
     problemDocument(c, new Problem("not_found", `There is no ${c.req.method} at this path.`)),

@@ -4,8 +4,6 @@ import { addMember } from "@/lib/access/add-member";
 import { authenticateKey } from "@/lib/access/authenticate";
 import { createWorkspace, WORKSPACE_ID } from "@/lib/access/create-workspace";
 import { createKey, revokeKey } from "@/lib/access/keys";
-import { exportChain } from "@/lib/audit/export-chain";
-import { verifyChain } from "@/lib/audit/verify-chain";
 import type { Services } from "@/lib/context";
 import { parseInput } from "@/lib/input";
 import { getPolicy } from "@/lib/policy/get-policy";
@@ -18,7 +16,8 @@ import { awaitRequest } from "@/lib/reviews/get-request";
 import { getReview } from "@/lib/reviews/get-review";
 import { listPending } from "@/lib/reviews/list-pending";
 import { submitRequest } from "@/lib/reviews/submit-request";
-import { download, type Env, exactJson, limitBody, readJson } from "./http";
+import { chainApi } from "./chain";
+import { type Env, exactJson, limitBody, readJson } from "./http";
 
 const MAX_WAIT_SECONDS = 60;
 const waitQuery = z.object({ wait: z.coerce.number().min(0).default(0) });
@@ -63,8 +62,7 @@ export function restApi(services: Services): Hono<Env> {
     exactJson(c, await decideReview(c.var.ctx, c.req.param("id"), await readJson(c))),
   );
 
-  api.get("/chain/verify", async (c) => c.json(await verifyChain(c.var.ctx)));
-  api.get("/chain/export", async (c) => download(c, await exportChain(c.var.ctx, c.req.query())));
+  api.route("/", chainApi());
 
   api.post("/workspaces", async (c) => c.json(await createWorkspace(c.var.ctx, await readJson(c)), 201));
   api.route("/workspaces/:workspace", workspaceApi());

@@ -7,7 +7,8 @@ import { type Entry, linkOf } from "@/lib/chap/link";
 import type { Context } from "@/lib/context";
 import { members, reviews } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
-import { readHead, streamEntries } from "@/lib/ledger/read";
+import { streamEntries } from "@/lib/ledger/read";
+import type { Seal } from "@/lib/proof/verify-served";
 
 const exportInput = z.object({
   format: z
@@ -31,36 +32,38 @@ export async function exportChain(ctx: Context, input: unknown): Promise<Downloa
   const { workspace, role } = ctx.actor;
   requirePermission(role, "readAll");
   const { format } = parseInput(exportInput, input);
-  const head = await readHead(ctx.db, workspace);
-  const pages = streamEntries(ctx.db, workspace, { to: head.end });
+  const seal = await ctx.signer.seal(workspace);
+  const pages = streamEntries(ctx.db, workspace, { to: seal.head.end });
   const write = {
-    json: () => asJson(ctx, pages, head),
-    jsonl: () => asLines(pages),
+    json: () => asJson(ctx, pages, seal),
+    jsonl: () => asLines(pages, seal),
     csv: () => asCsv(pages),
   };
   return {
-    fileName: `${workspace}-chain.${format}`,
+    fileName: `${workspace}-chain${seal.alarm ? "-unsigned" : ""}.${format}`,
     mediaType: MEDIA_TYPES[format],
     chunks: write[format](),
   };
 }
 
 /** The envelope goes out as the very text that was hashed. */
-function entryJson({ seq, arrived, envelope, prevHash, recordedBy }: Entry): string {
+export function entryJson({ seq, arrived, envelope, prevHash, recordedBy }: Entry): string {
   const [when, prev, by] = [arrived, prevHash, recordedBy].map((text) => JSON.stringify(text));
   return `{"seq":${seq},"arrived":${when},"envelope":${envelope},"prev_hash":${prev},"recorded_by":${by}}`;
 }
 
-async function* asJson(
-  ctx: Context,
-  pages: AsyncIterable<Entry[]>,
-  head: { hash: string; end: number },
-): AsyncGenerator<string> {
+/** The members that vouch for the entries, or say why nothing does. */
+function sealMembers({ head, checkpoint, key, alarm }: Seal): string {
+  const signed = alarm ? { checkpoint: null, unsigned: true, alarm } : { checkpoint };
+  return JSON.stringify({ chain_head: head.hash, ...signed, verifier_key: key }).slice(1, -1);
+}
+
+async function* asJson(ctx: Context, pages: AsyncIterable<Entry[]>, seal: Seal): AsyncGenerator<string> {
   const { workspace } = ctx.actor;
   yield `{"id":${JSON.stringify(workspace)},"audit":[`;
   yield* joined(pages, entryJson);
   yield '\n],"tasks":[';
-  yield* joined(taskPages(ctx, head.end), (task) => JSON.stringify(task));
+  yield* joined(taskPages(ctx, seal.head.end), (task) => JSON.stringify(task));
   const roster = await ctx.db.select().from(members).where(eq(members.workspace, workspace));
   const people = roster.map(({ participant: uri, role, name }) => ({
     uri,
@@ -68,7 +71,7 @@ async function* asJson(
     role,
     display_name: name,
   }));
-  yield `\n],"members":${JSON.stringify(people)},"chain_head":${JSON.stringify(head.hash)}}\n`;
+  yield `\n],"members":${JSON.stringify(people)},${sealMembers(seal)}}\n`;
 }
 
 async function* joined<T>(pages: AsyncIterable<T[]>, spell: (item: T) => string): AsyncGenerator<string> {
@@ -101,8 +104,15 @@ async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<o
   }
 }
 
-async function* asLines(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {
-  for await (const page of pages) yield `${page.map(entryJson).join("\n")}\n`;
+/** Every line is an entry. The first carries the seal too, where cutting off the end cannot remove it. */
+async function* asLines(pages: AsyncIterable<Entry[]>, seal: Seal): AsyncGenerator<string> {
+  let sealed = false;
+  for await (const page of pages) {
+    const lines = page.map(entryJson);
+    if (!sealed) lines[0] = `${lines[0]?.slice(0, -1)},${sealMembers(seal)}}`;
+    sealed = true;
+    yield `${lines.join("\n")}\n`;
+  }
 }
 
 async function* asCsv(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {

@@ -1,11 +1,32 @@
-import { requirePermission } from "@/lib/access/permissions";
+import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { readHead, streamEntries } from "@/lib/ledger/read";
-import { type Verdict, verifyLinks } from "@/lib/proof/verify-links";
+import { parseInput } from "@/lib/input";
+import type { Verdict } from "@/lib/proof/verdict";
+import { trustIn } from "@/lib/proof/verify-file";
+import { type ChainSource, verifyServed } from "@/lib/proof/verify-served";
+import { getLeaves, getRange, getSeal } from "./read-chain";
+import { TableCheck } from "./table-check";
 
-/** Reads every stored entry afresh. Nothing is remembered from one check to the next. */
-export async function verifyChain({ db, actor }: Context): Promise<Verdict> {
-  requirePermission(actor.role, "readAll");
-  const head = await readHead(db, actor.workspace);
-  return verifyLinks(head, streamEntries(db, actor.workspace, { to: head.end }));
+const verifyInput = z.object({
+  full: z.union([z.boolean(), z.stringbool()], "Expected true or false.").default(false),
+  /** One that the caller saved earlier. */
+  checkpoint: z.string().optional(),
+});
+
+/** Reads every stored entry afresh. With `full` it also replays them, and compares the other tables. */
+export async function verifyChain(ctx: Context, input: unknown = {}): Promise<Verdict> {
+  const { full, checkpoint } = parseInput(verifyInput, input);
+  const seal = await getSeal(ctx);
+  const source: ChainSource = {
+    getRange: (range) => getRange(ctx, range),
+    getLeaves: (range) => getLeaves(ctx, range),
+  };
+  const tables = full ? new TableCheck(ctx.db, ctx.actor.workspace) : undefined;
+  const { verdict } = await verifyServed(source, seal, {
+    trust: trustIn({ key: seal.key, checkpoint }),
+    replay: tables?.replay,
+    afterPage: () => tables?.compareClosed(),
+    checkTables: tables && (() => tables.finish(seal.head.end)),
+  });
+  return verdict;
 }

@@ -1,13 +1,23 @@
 #!/usr/bin/env node
-import { serveCommand } from "./serve";
+import { verifyCommand } from "./verify";
 
 const USAGE = `Usage: countersign COMMAND
 
-  serve    Migrate the database and serve the dashboard and the API
+  serve
+      Migrate the database and serve the dashboard and the API
+  verify FILE [--key VERIFIER_KEY] [--checkpoint FILE] [--json]
+      Verify an export, a receipt or a CHAP log, with no server
+  clear-alarm WORKSPACE --reason TEXT
+      Accept a chain as it now is, after a restore from an older backup
 
 Settings come from the environment: see docs/settings.md.`;
 
-const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>>([["serve", serveCommand]]);
+// The server's libraries load only for the commands that use them.
+const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>>([
+  ["serve", async (args) => (await import("./serve")).serveCommand(args)],
+  ["verify", verifyCommand],
+  ["clear-alarm", async (args) => (await import("./clear-alarm")).clearAlarmCommand(args)],
+]);
 
 async function main([name, ...args]: string[]): Promise<number> {
   const command = COMMANDS.get(name);

@@ -5,6 +5,7 @@ import { Problem } from "@/lib/problem";
 import { changesIn, type Needs, openBook, saveBook } from "./book";
 import type { Changes } from "./changes";
 import { type Book, Draft } from "./draft";
+import { WrittenHeads } from "./written";
 
 /** Who is writing, to which chain, and with which credential. */
 export interface Author {
@@ -27,6 +28,7 @@ const MAX_GROUP_CHARACTERS = 8 * 1024 * 1024;
 
 /** The one writer. Whatever it answers has committed: the entries, and the tables that follow from them. */
 export class Ledger {
+  readonly written = new WrittenHeads();
   readonly #queues = new Map<string, Command[]>();
 
   constructor(
@@ -141,6 +143,7 @@ export class Ledger {
       await saveBook(tx, done[0]);
       return done;
     });
+    this.written.note(book);
     this.changes.publish(changesIn(book));
     return result;
   }

@@ -39,11 +39,12 @@ export async function serve(
   });
   await once(server.listen(settings.port, settings.host), "listening");
   const stopExpiring = repeat(500, () => expireReviews(services));
+  const stopSigning = repeat(2000, () => services.signer.signWhatIsNew());
 
   return async () => {
     const closed = once(server.close(), "close");
     const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await Promise.all([closed, stopExpiring()]);
+    await Promise.all([closed, stopExpiring(), stopSigning()]);
     clearTimeout(cutOff);
   };
 }

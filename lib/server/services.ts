@@ -1,4 +1,5 @@
 import { createAuth } from "@/lib/access/auth";
+import { Signer } from "@/lib/audit/signer";
 import type { Services } from "@/lib/context";
 import { connect, type Database } from "@/lib/db/client";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
@@ -23,7 +24,8 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
     if (settings.databaseUrl) await changes.share(db, logFault);
     const secret = settings.secret ?? (await loadSecret(settings.dataDir));
     const [ledger, auth] = [new Ledger(db, changes), createAuth(db, url, secret)];
-    return { db, ledger, changes, auth, url, secret, operatorKey, close };
+    const signer = new Signer(db, ledger.written, secret, settings.dataDir);
+    return { db, ledger, changes, signer, auth, url, secret, operatorKey, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,0 +1,49 @@
+import { readFile } from "node:fs/promises";
+import { Hono } from "hono";
+import { operatorIn } from "@/lib/access/authenticate";
+import { tokensMatch } from "@/lib/access/tokens";
+import { clearAlarm, clearingToken } from "@/lib/audit/clear-alarm";
+import { exportChain } from "@/lib/audit/export-chain";
+import { getReceipt } from "@/lib/audit/get-receipt";
+import { getCheckpoint, getVerifierKey } from "@/lib/audit/read-chain";
+import { verifyChain } from "@/lib/audit/verify-chain";
+import type { Services } from "@/lib/context";
+import { installPath } from "@/lib/db/install-path";
+import { Problem } from "@/lib/problem";
+import { download, type Env, limitBody, readJson } from "./http";
+
+const VERIFIER = "countersign-verifier.html";
+
+export function chainApi(): Hono<Env> {
+  const api = new Hono<Env>();
+  api.get("/chain/verify", async (c) => c.json(await verifyChain(c.var.ctx, c.req.query())));
+  api.get("/chain/export", async (c) => download(c, await exportChain(c.var.ctx, c.req.query())));
+  api.get("/chain/checkpoint", async (c) => c.text(await getCheckpoint(c.var.ctx)));
+  api.get("/chain/key", (c) => c.text(getVerifierKey(c.var.ctx)));
+  api.get("/reviews/:id/receipt", async (c) => download(c, await getReceipt(c.var.ctx, c.req.param("id"))));
+  return api;
+}
+
+/** What takes no workspace's key. */
+export function keylessChainApi(services: Services): Hono {
+  const api = new Hono();
+  // It is the same file for everyone, and holds no data.
+  api.get("/verifier", async (c) => {
+    c.header("content-disposition", `attachment; filename="${VERIFIER}"`);
+    return c.html(await readFile(installPath("dist", VERIFIER), "utf8"));
+  });
+  // For `countersign clear-alarm`, when this process has the embedded database to itself.
+  api.post("/alarms/:workspace/clear", limitBody, async (c) => {
+    const workspace = c.req.param("workspace");
+    if (
+      !tokensMatch(c.req.header("authorization") ?? "", `Bearer ${clearingToken(services.secret, workspace)}`)
+    ) {
+      throw new Problem(
+        "unauthenticated",
+        "Only `countersign clear-alarm`, with this server's secret, can do this.",
+      );
+    }
+    return c.json(await clearAlarm({ ...services, actor: operatorIn(workspace) }, await readJson(c)));
+  });
+  return api;
+}

@@ -1,0 +1,162 @@
+import { and, eq, sql } from "drizzle-orm";
+import { type Entry, linkOf } from "@/lib/chap/link";
+import type { Task } from "@/lib/chap/task";
+import type { Database, Queryable } from "@/lib/db/client";
+import { keys, members, reviews, workspaces } from "@/lib/db/schema";
+import { isObject, type Json, jsonEquals, memberOf } from "@/lib/json/value";
+import { project, type ReviewRow } from "@/lib/ledger/projection";
+import { readHead, streamEntries } from "@/lib/ledger/read";
+import { Replay } from "@/lib/proof/replay";
+import { type Check, checked, type Fault, fault, skipped } from "@/lib/proof/verdict";
+
+const ROWS_PER_QUERY = 250;
+
+/**
+ * Compares a replay with the tables that the server acts on. A long snapshot would hold up the embedded
+ * database, so rows that can still change are read in short ones, and the replay catches up with each.
+ */
+export class TableCheck {
+  readonly replay = new Replay({
+    onEntry: (entry, taskId) => this.#compareIndex(entry, taskId),
+    onClosed: (task) => this.#closed.push(task),
+  });
+  readonly #closed: Task[] = [];
+  #replayed = 0;
+  #fault: Fault | undefined;
+
+  constructor(
+    private readonly db: Database,
+    private readonly workspace: string,
+  ) {}
+
+  /** A closed call's row never changes again, so it can be read at any time. */
+  async compareClosed(): Promise<void> {
+    while (this.#closed.length > 0) {
+      const tasks = this.#closed.splice(0, ROWS_PER_QUERY);
+      await this.#guarded(async () => {
+        const rows = await this.#readReviews(
+          this.db,
+          tasks.map((task) => task.id),
+        );
+        for (const task of tasks) this.#compareReview(task, rows.get(task.id));
+      });
+    }
+  }
+
+  async finish(end: number): Promise<Check> {
+    if (this.#replayed < end || this.replay.fault)
+      return skipped("tables", "The replay did not reach the end.");
+    await this.#guarded(async () => {
+      await this.#compareOpen();
+      await this.#compareWorkspace();
+    });
+    return checked("tables", this.#fault, "Reviews, members, keys, rules and indexes match the replay.");
+  }
+
+  async #compareOpen(): Promise<void> {
+    const ids = this.replay.open.ids();
+    while (ids.length > 0) {
+      const some = ids.splice(-ROWS_PER_QUERY);
+      const rows = await this.#inStep((tx) => this.#readReviews(tx, some));
+      for (const id of some) {
+        const task = this.replay.open.get(id);
+        if (task) this.#compareReview(task, rows.get(id));
+      }
+    }
+  }
+
+  async #compareWorkspace(): Promise<void> {
+    const { workspace, replay } = this;
+    const [[controls], roles, holders, calls] = await this.#inStep((tx) =>
+      Promise.all([
+        tx
+          .select({ rules: workspaces.rules, stop: workspaces.stop })
+          .from(workspaces)
+          .where(eq(workspaces.id, workspace)),
+        tx
+          .select({ id: members.participant, value: members.role })
+          .from(members)
+          .where(eq(members.workspace, workspace)),
+        tx.select({ id: keys.id, value: keys.participant }).from(keys).where(eq(keys.workspace, workspace)),
+        tx.$count(reviews, eq(reviews.workspace, workspace)),
+      ]),
+    );
+    if (!same(controls?.rules, replay.standing.controls.rules)) this.#differs(null, "The rules in force");
+    if (!same(controls?.stop, replay.standing.controls.stop)) this.#differs(null, "The stop switch");
+    this.#compareList("The role of", roles, replay.standing.roles);
+    this.#compareList("The key", holders, replay.standing.keys);
+    if (calls !== replay.calls) this.#differs(null, "The number of reviews");
+  }
+
+  /** Reads rows, and brings the replay to the very moment at which they were read. */
+  async #inStep<T>(read: (tx: Queryable) => Promise<T>): Promise<T> {
+    const [rows, head] = await this.db.transaction(
+      (tx) => Promise.all([read(tx), readHead(tx, this.workspace)]),
+      {
+        isolationLevel: "repeatable read",
+        accessMode: "read only",
+      },
+    );
+    for await (const page of streamEntries(this.db, this.workspace, { from: this.#replayed, to: head.end })) {
+      for (const entry of page) this.replay.add(entry, linkOf(entry.envelope, entry.prevHash));
+      await this.compareClosed();
+    }
+    return rows;
+  }
+
+  async #readReviews(db: Queryable, ids: string[]): Promise<Map<string, ReviewRow>> {
+    const rows = await db
+      .select()
+      .from(reviews)
+      .where(and(eq(reviews.workspace, this.workspace), sql`${reviews.id} = any(${sql.param(ids)})`));
+    return new Map(rows.map((row) => [row.id, row]));
+  }
+
+  #compareIndex(entry: Entry & { taskId?: string | null }, taskId: string | undefined): void {
+    this.#replayed = entry.seq + 1;
+    if ((entry.taskId ?? undefined) !== taskId)
+      this.#differs(entry.seq, `The call that entry ${entry.seq} is filed under`);
+  }
+
+  #compareReview(task: Task, row: ReviewRow | undefined): void {
+    // The chain sorts the arguments. The row keeps them in the agent's order, which picks its preview.
+    const artefact = row && same(row.artefact, task.artefact) ? row.artefact : task.artefact;
+    const expected = project(this.workspace, { ...task, artefact });
+    const column = (Object.keys(expected) as (keyof ReviewRow)[]).find(
+      (name) => !same(row?.[name], expected[name]),
+    );
+    if (column) this.#differs(task.seq, `The ${row ? column : "row"} of review ${task.id}`);
+  }
+
+  #compareList(noun: string, rows: { id: string; value: string }[], replayed: Map<string, string>): void {
+    const stored = new Map(rows.map(({ id, value }) => [id, value]));
+    const id = [...stored.keys(), ...replayed.keys()].find((each) => stored.get(each) !== replayed.get(each));
+    if (id !== undefined) this.#differs(null, `${noun} ${id}`);
+  }
+
+  /** A column that no longer holds JSON is a finding, not a failure of the check. */
+  async #guarded(compare: () => Promise<void>): Promise<void> {
+    await compare().catch((error: Error) => {
+      if (error.name !== "SyntaxError" && error.name !== "Problem") throw error;
+      this.#differs(null, "A row that cannot be read");
+    });
+  }
+
+  #differs(seq: number | null, what: string): void {
+    this.#fault ??= fault("table_mismatch", seq, `${what}: the database and the chain disagree.`);
+  }
+}
+
+/** Equal as JSON, in which a member that is undefined is no member. */
+function same(stored: unknown, replayed: unknown): boolean {
+  if (!isObject(stored) || !isObject(replayed)) {
+    if (!Array.isArray(stored) || !Array.isArray(replayed))
+      return jsonEquals(stored as Json, replayed as Json);
+    return stored.length === replayed.length && stored.every((item, i) => same(item, replayed[i]));
+  }
+  const names = [
+    ...Object.keys(stored),
+    ...Object.keys(replayed).filter((name) => !Object.hasOwn(stored, name)),
+  ];
+  return names.every((name) => same(memberOf(stored, name), memberOf(replayed, name)));
+}

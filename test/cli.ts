@@ -1,0 +1,11 @@
+import { execFile } from "node:child_process";
+
+/** Runs the command line from its sources. */
+export function countersign(args: string[], env: object = {}) {
+  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
+    const command = ["--import", "tsx", "lib/cli/main.ts", ...args];
+    execFile(process.execPath, command, { env: { ...process.env, ...env } }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
