@@ -5,9 +5,10 @@ import { requirePermission } from "@/lib/access/permissions";
 import type { Envelope } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
 import type { Context } from "@/lib/context";
+import { firstRows } from "@/lib/db/page";
 import { members, reviews } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
-import { streamEntries } from "@/lib/ledger/read";
+import { MAX_PAGE_ENTRIES, streamEntries } from "@/lib/ledger/read";
 import type { Seal } from "@/lib/proof/verify-served";
 
 const exportInput = z.object({
@@ -85,6 +86,11 @@ async function* joined<T>(pages: AsyncIterable<T[]>, spell: (item: T) => string)
 /** Only what never changes about a task, since it may move on while the export is being written. */
 async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<object[]> {
   for (let after = -1; ; ) {
+    const remaining = and(
+      eq(reviews.workspace, actor.workspace),
+      gt(reviews.seq, after),
+      lt(reviews.seq, end),
+    );
     const page = await db
       .select({
         id: reviews.id,
@@ -94,9 +100,8 @@ async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<o
         created_at: reviews.createdAt,
       })
       .from(reviews)
-      .where(and(eq(reviews.workspace, actor.workspace), gt(reviews.seq, after), lt(reviews.seq, end)))
-      .orderBy(asc(reviews.seq))
-      .limit(2000);
+      .where(firstRows(reviews.seq, remaining, 2 * MAX_PAGE_ENTRIES))
+      .orderBy(asc(reviews.seq));
     const last = page.at(-1);
     if (!last) return;
     yield page;

@@ -112,7 +112,7 @@ test("the command clears the alarm for every replica, beside a running server, a
   expect(result).toMatchObject({ code: 0 });
 
   expect((await other.seal(ws.id)).alarm).toBeNull();
-  expect((await ws.sam.get("/chain/verify")).body.ok).toBe(true);
+  expect((await ws.sam.get("/chain/verify?full=true")).body.does_not_prove[0]).toContain("cleared an alarm");
   expect((await ws.chain()).at(-1).envelope).toMatchObject({
     method: "countersign.clear_alarm",
     params: { from: "service:operator", reason: "Restored", abandoned },

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { setUpLink } from "@/lib/access/set-up";
 import { serve } from "@/lib/server/serve";
 import { openServices } from "@/lib/server/services";
@@ -7,6 +8,8 @@ import { untilInterrupted } from "./interrupt";
 
 export async function serveCommand(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { dev: { type: "boolean" } } });
+  // V8 otherwise lets the heap reach four times what is live before it collects, as during a long export.
+  setFlagsFromString("--heap-growing-percent=50");
   const settings = readSettings(process.env);
   const services = await openServices(settings);
   try {

@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import type { Entry, Head } from "@/lib/chap/link";
 import type { Queryable } from "@/lib/db/client";
-import { bytesBefore, PAGE_BYTES } from "@/lib/db/page";
+import { bytesBefore, firstRows, PAGE_BYTES } from "@/lib/db/page";
 import { entries, workspaces } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
 
@@ -31,13 +31,22 @@ export interface EntryQuery {
   limit?: number;
 }
 
+type StoredRow = Record<"seq" | "arrived" | "envelope" | "prev_hash" | "recorded_by", string> & {
+  task_id: string | null;
+};
+
 /** One page of entries. It may be short of `limit` where they are large; only an empty page is the end. */
-export function readEntries(
+export async function readEntries(
   db: Queryable,
   workspace: string,
   { from, to, where, newestFirst = false, limit = MAX_PAGE_ENTRIES }: EntryQuery,
 ): Promise<(Entry & { taskId: string | null })[]> {
   const direction = newestFirst ? desc : asc;
+  const inRange = and(
+    eq(entries.workspace, workspace),
+    from === undefined ? undefined : gte(entries.seq, from),
+    to === undefined ? undefined : lt(entries.seq, to),
+  );
   const page = db
     .select({
       seq: entries.seq,
@@ -49,23 +58,22 @@ export function readEntries(
       bytesBefore: bytesBefore(entries.envelope, direction(entries.seq)),
     })
     .from(entries)
-    .where(
-      and(
-        eq(entries.workspace, workspace),
-        from === undefined ? undefined : gte(entries.seq, from),
-        to === undefined ? undefined : lt(entries.seq, to),
-        where,
-      ),
-    )
+    .where(where || newestFirst ? and(inRange, where) : firstRows(entries.seq, inRange, limit))
     .orderBy(direction(entries.seq))
     .limit(limit)
     .as("page");
-  const { seq, arrived, envelope, prevHash, recordedBy, taskId } = page;
-  return db
-    .select({ seq, arrived, envelope, prevHash, recordedBy, taskId })
-    .from(page)
-    .where(lt(page.bytesBefore, PAGE_BYTES))
-    .orderBy(direction(seq));
+  // Drizzle's own mapping of rows is a large share of the time that verifying a chain takes.
+  const rows = await db.execute<StoredRow>(
+    db.select().from(page).where(lt(page.bytesBefore, PAGE_BYTES)).orderBy(direction(page.seq)),
+  );
+  return rows.map((row) => ({
+    seq: Number(row.seq),
+    arrived: row.arrived,
+    envelope: row.envelope,
+    prevHash: row.prev_hash,
+    recordedBy: row.recorded_by,
+    taskId: row.task_id,
+  }));
 }
 
 /** Every entry in a range, oldest first. Each page is its own query, so no connection is held meanwhile. */

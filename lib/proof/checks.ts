@@ -62,7 +62,7 @@ export function judgeWalk(
   ];
   const subject = walk.foreign ? "foreign_log" : walk.start > 0 ? "new_entries" : "chain";
   const whole: Scope = { subject, entries: walk.links.length, head: walk.links.hash, checkpoint: scope };
-  return conclude(whole, checks, meaningOf(whole, checks, walk.start, claims.head?.hash !== undefined));
+  return conclude(whole, checks, meaningOf(whole, checks, walk, claims.head?.hash !== undefined));
 }
 
 export function checkSignature(

@@ -1,4 +1,5 @@
 import { type Check, type CheckName, countEntries, type Meaning, type Scope } from "./verdict";
+import type { Walk } from "./walk";
 
 export const OWN_KEY =
   "Whose key this is. It came along with the entries: compare it with one that you got from the operator.";
@@ -6,7 +7,7 @@ export const REAL_WORLD =
   "That the people named were at the keyboard, that the server's clock was right, or that agents ran only what was approved.";
 
 /** What a chain that has passed these checks does and does not show. */
-export function meaningOf(scope: Scope, checks: Check[], start: number, hasHead: boolean): Meaning {
+export function meaningOf(scope: Scope, checks: Check[], { start, replay }: Walk, hasHead: boolean): Meaning {
   const { subject, entries, checkpoint } = scope;
   const passed = (name: CheckName): boolean =>
     checks.some((each) => each.name === name && each.status === "passed");
@@ -26,6 +27,8 @@ export function meaningOf(scope: Scope, checks: Check[], start: number, hasHead:
     passed("tables") && "The server's reviews, members, keys and rules are what the chain says they are.",
   ];
   const doesNotProve = [
+    replay?.clearedAt !== undefined &&
+      `That nothing was lost or changed before entry ${replay.clearedAt}, where the operator cleared an alarm.`,
     start > 0 && "That the server still holds the earlier entries unchanged. They were not read again.",
     !checkpoint &&
       "That entries were not rewritten, or cut from the end. Anyone can recompute unsigned links.",

@@ -8,7 +8,7 @@ import { isProblem, Problem } from "@/lib/problem";
 import { type Fault, fault } from "./verdict";
 
 const ENTRY_LISTS = ["audit", "entries"];
-/** Beside these, a list is no evidence: it is read, to know that the file is whole, and dropped. */
+/** Any other member is no evidence: it is read, to know that the file is whole, and dropped. */
 const KEPT = new Set([
   ...["seq", "arrived", "envelope", "request", "outcome", "prev_hash", "recorded_by"],
   ...["chain_head", "evidence_head", "checkpoint", "verifier_key", "alarm", "partial", "receipt"],
@@ -32,7 +32,7 @@ export async function* decode(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<
 
 /**
  * Hands over each entry in a JSON object, a JSON array or JSON Lines, and returns the members that stood
- * beside them. In JSON Lines those are on the first entry.
+ * beside them. In an array or in lines, those are on the first entry.
  */
 export async function readChainFile(
   bytes: AsyncIterable<Uint8Array>,
@@ -54,7 +54,12 @@ export async function readChainFile(
     });
 
   const first = await json.peek();
-  if (first === "[") await json.eachItem(onEntry);
+  let opening: Json | undefined;
+  const onItem = (item: Json): void => {
+    opening ??= item;
+    onEntry(item);
+  };
+  if (first === "[") await json.eachItem(onItem);
   else if (first === "{") await readObject(0);
   else
     throw new Problem("invalid_input", first ? "The file is not JSON or JSON Lines." : "The file is empty.");
@@ -64,7 +69,7 @@ export async function readChainFile(
     while (await json.peek()) onEntry(await json.value());
   }
   if (await json.peek()) throw new Problem("invalid_input", "There is more text after the end of the JSON.");
-  return members;
+  return isObject(opening) ? opening : members;
 }
 
 /** The entry as it was hashed, or why it cannot be one. `position` is the `seq` that it should have. */

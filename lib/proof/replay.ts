@@ -33,6 +33,8 @@ export class Replay {
   readonly standing = new Standing();
   readonly open = new TaskShelf();
   calls = 0;
+  /** The last entry at which the operator cleared the alarm. */
+  clearedAt: number | undefined;
   #workspace: string | undefined;
   #sequel: Sequel | undefined;
   #next = 0;
@@ -65,6 +67,7 @@ export class Replay {
     if (!this.standing.permits(envelope))
       throw new Problem("forbidden", `${params.from} had no right to ${method}.`);
     this.standing.apply(envelope);
+    if (method === "countersign.clear_alarm") this.clearedAt = seq;
 
     const sequel = this.#sequel;
     this.#sequel = undefined;

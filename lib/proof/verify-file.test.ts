@@ -26,6 +26,7 @@ function verify(content, given, chunkSize = 100) {
 test.each([
   ["as it was written", text],
   ["as JSON Lines", `${lines.join("\n")}\n`],
+  ["as JSON Lines gathered into an array", `[${lines.join(",")}]`],
   ["as JSON Lines with CRLF and blank lines", lines.join("\r\n\r\n")],
   ["with a BOM, indented, with CRLF", `\ufeff${JSON.stringify(file, null, 4).replaceAll("\n", "\r\n")}`],
   ["with its keys sorted", canonicalize(file)],
