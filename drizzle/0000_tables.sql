@@ -134,6 +134,22 @@ CREATE TABLE "workspaces" (
 	"stop" text
 );
 --> statement-breakpoint
+CREATE TABLE "signing" (
+	"workspace" text PRIMARY KEY NOT NULL,
+	"revision" bigint NOT NULL,
+	"checkpoint" text,
+	"alarm" text,
+	"clearing" text
+);
+--> statement-breakpoint
+CREATE TABLE "tiles" (
+	"workspace" text NOT NULL,
+	"level" integer NOT NULL,
+	"index" integer NOT NULL,
+	"hashes" "bytea" NOT NULL,
+	CONSTRAINT "tiles_workspace_level_index_pk" PRIMARY KEY("workspace","level","index")
+);
+--> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keys" ADD CONSTRAINT "keys_workspace_workspaces_id_fk" FOREIGN KEY ("workspace") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_workspace_workspaces_id_fk" FOREIGN KEY ("workspace") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

@@ -15,7 +15,7 @@ export function VerdictBanner(): ReactNode {
 /** Grey until this browser has done the sums itself. */
 function Check({ onAgain }: { onAgain(): void }): ReactNode {
   const { workspace } = useViewer();
-  const [report, setReport] = useState<Report>({ checked: 0, total: 0 });
+  const [report, setReport] = useState<Report>({ done: 0, total: 0 });
 
   useEffect(() => {
     const worker = new Worker(new URL("./verify.worker.ts", import.meta.url));
@@ -37,7 +37,7 @@ function Check({ onAgain }: { onAgain(): void }): ReactNode {
         <div>
           <Finding report={report} />
         </div>
-        {!("checked" in report) && (
+        {!("done" in report) && (
           <Button className="text-ink" onClick={onAgain}>
             Check again
           </Button>
@@ -49,11 +49,10 @@ function Check({ onAgain }: { onAgain(): void }): ReactNode {
 
 function Finding({ report }: { report: Report }): ReactNode {
   if ("error" in report) return <p>Not verified. {report.error}</p>;
-  if ("checked" in report) {
+  if ("done" in report) {
     return (
       <p>
-        Verifying in this browser…{" "}
-        {report.total > 0 && `${Math.floor((100 * report.checked) / report.total)}%`}
+        Verifying in this browser… {report.total > 0 && `${Math.floor((100 * report.done) / report.total)}%`}
       </p>
     );
   }

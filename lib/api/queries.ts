@@ -1,7 +1,7 @@
 import { listKeys } from "@/lib/access/keys";
 import { listPeople } from "@/lib/access/list-members";
 import { getEntry, listEntries } from "@/lib/audit/browse-chain";
-import { getHead, getRange } from "@/lib/audit/read-chain";
+import { getLeaves, getRange, getSeal } from "@/lib/audit/read-chain";
 import type { Context } from "@/lib/context";
 import { offerBulk } from "@/lib/reviews/bulk";
 import { getReviewDetail } from "@/lib/reviews/get-review-detail";
@@ -23,7 +23,8 @@ const QUERIES = {
   keys: listKeys,
   entries: listEntries,
   entry: getEntry,
-  head: getHead,
+  seal: getSeal,
+  leaves: getLeaves,
   range: getRange,
 };
 

@@ -5,9 +5,11 @@ import { requirePermission } from "@/lib/access/permissions";
 import type { Envelope } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
 import type { Context } from "@/lib/context";
+import { firstRows } from "@/lib/db/page";
 import { members, reviews } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
-import { readHead, streamEntries } from "@/lib/ledger/read";
+import { MAX_PAGE_ENTRIES, streamEntries } from "@/lib/ledger/read";
+import type { Seal } from "@/lib/proof/verify-served";
 
 const exportInput = z.object({
   format: z
@@ -31,36 +33,38 @@ export async function exportChain(ctx: Context, input: unknown): Promise<Downloa
   const { workspace, role } = ctx.actor;
   requirePermission(role, "readAll");
   const { format } = parseInput(exportInput, input);
-  const head = await readHead(ctx.db, workspace);
-  const pages = streamEntries(ctx.db, workspace, { to: head.end });
+  const seal = await ctx.signer.seal(workspace);
+  const pages = streamEntries(ctx.db, workspace, { to: seal.head.end });
   const write = {
-    json: () => asJson(ctx, pages, head),
-    jsonl: () => asLines(pages),
+    json: () => asJson(ctx, pages, seal),
+    jsonl: () => asLines(pages, seal),
     csv: () => asCsv(pages),
   };
   return {
-    fileName: `${workspace}-chain.${format}`,
+    fileName: `${workspace}-chain${seal.alarm ? "-unsigned" : ""}.${format}`,
     mediaType: MEDIA_TYPES[format],
     chunks: write[format](),
   };
 }
 
 /** The envelope goes out as the very text that was hashed. */
-function entryJson({ seq, arrived, envelope, prevHash, recordedBy }: Entry): string {
+export function entryJson({ seq, arrived, envelope, prevHash, recordedBy }: Entry): string {
   const [when, prev, by] = [arrived, prevHash, recordedBy].map((text) => JSON.stringify(text));
   return `{"seq":${seq},"arrived":${when},"envelope":${envelope},"prev_hash":${prev},"recorded_by":${by}}`;
 }
 
-async function* asJson(
-  ctx: Context,
-  pages: AsyncIterable<Entry[]>,
-  head: { hash: string; end: number },
-): AsyncGenerator<string> {
+/** The members that vouch for the entries, or say why nothing does. */
+function sealMembers({ head, checkpoint, key, alarm }: Seal): string {
+  const signed = alarm ? { checkpoint: null, unsigned: true, alarm } : { checkpoint };
+  return JSON.stringify({ chain_head: head.hash, ...signed, verifier_key: key }).slice(1, -1);
+}
+
+async function* asJson(ctx: Context, pages: AsyncIterable<Entry[]>, seal: Seal): AsyncGenerator<string> {
   const { workspace } = ctx.actor;
   yield `{"id":${JSON.stringify(workspace)},"audit":[`;
   yield* joined(pages, entryJson);
   yield '\n],"tasks":[';
-  yield* joined(taskPages(ctx, head.end), (task) => JSON.stringify(task));
+  yield* joined(taskPages(ctx, seal.head.end), (task) => JSON.stringify(task));
   const roster = await ctx.db.select().from(members).where(eq(members.workspace, workspace));
   const people = roster.map(({ participant: uri, role, name }) => ({
     uri,
@@ -68,7 +72,7 @@ async function* asJson(
     role,
     display_name: name,
   }));
-  yield `\n],"members":${JSON.stringify(people)},"chain_head":${JSON.stringify(head.hash)}}\n`;
+  yield `\n],"members":${JSON.stringify(people)},${sealMembers(seal)}}\n`;
 }
 
 async function* joined<T>(pages: AsyncIterable<T[]>, spell: (item: T) => string): AsyncGenerator<string> {
@@ -82,6 +86,11 @@ async function* joined<T>(pages: AsyncIterable<T[]>, spell: (item: T) => string)
 /** Only what never changes about a task, since it may move on while the export is being written. */
 async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<object[]> {
   for (let after = -1; ; ) {
+    const remaining = and(
+      eq(reviews.workspace, actor.workspace),
+      gt(reviews.seq, after),
+      lt(reviews.seq, end),
+    );
     const page = await db
       .select({
         id: reviews.id,
@@ -91,9 +100,8 @@ async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<o
         created_at: reviews.createdAt,
       })
       .from(reviews)
-      .where(and(eq(reviews.workspace, actor.workspace), gt(reviews.seq, after), lt(reviews.seq, end)))
-      .orderBy(asc(reviews.seq))
-      .limit(2000);
+      .where(firstRows(reviews.seq, remaining, 2 * MAX_PAGE_ENTRIES))
+      .orderBy(asc(reviews.seq));
     const last = page.at(-1);
     if (!last) return;
     yield page;
@@ -101,8 +109,15 @@ async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<o
   }
 }
 
-async function* asLines(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {
-  for await (const page of pages) yield `${page.map(entryJson).join("\n")}\n`;
+/** Every line is an entry. The first carries the seal too, where cutting off the end cannot remove it. */
+async function* asLines(pages: AsyncIterable<Entry[]>, seal: Seal): AsyncGenerator<string> {
+  let sealed = false;
+  for await (const page of pages) {
+    const lines = page.map(entryJson);
+    if (!sealed) lines[0] = `${lines[0]?.slice(0, -1)},${sealMembers(seal)}}`;
+    sealed = true;
+    yield `${lines.join("\n")}\n`;
+  }
 }
 
 async function* asCsv(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {

@@ -1,17 +1,25 @@
 #!/usr/bin/env node
-import { demoCommand } from "./demo";
-import { serveCommand } from "./serve";
+import { verifyCommand } from "./verify";
 
 const USAGE = `Usage: countersign COMMAND
 
-  serve    Migrate the database and serve the dashboard and the API
-  demo     Serve a made-up workspace, from a database of its own
+  serve
+      Migrate the database and serve the dashboard and the API
+  demo
+      Serve a made-up workspace, from a database of its own
+  verify FILE [--key VERIFIER_KEY] [--checkpoint FILE] [--json]
+      Verify an export, a receipt or a CHAP log, with no server
+  clear-alarm WORKSPACE --reason TEXT
+      Accept a chain as it now is, after a restore from an older backup
 
 Settings come from the environment: see docs/settings.md.`;
 
+// The server's libraries load only for the commands that use them.
 const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>>([
-  ["serve", serveCommand],
-  ["demo", demoCommand],
+  ["serve", async (args) => (await import("./serve")).serveCommand(args)],
+  ["demo", async () => (await import("./demo")).demoCommand()],
+  ["verify", verifyCommand],
+  ["clear-alarm", async (args) => (await import("./clear-alarm")).clearAlarmCommand(args)],
 ]);
 
 async function main([name, ...args]: string[]): Promise<number> {
