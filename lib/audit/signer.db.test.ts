@@ -23,7 +23,9 @@ const clear = (ws) => clearAlarm({ ...services, actor: operatorIn(ws.id) }, { re
 
 /** As a restore from an older backup leaves it: sound, and signed, but without the last call. */
 async function rollBack(ws) {
-  await overwrite(ws, { ...stored((await entriesOf(ws)).slice(0, -3), signer.keyOf(ws.id)), resigned: true });
+  const kept = (await entriesOf(ws)).slice(0, -3);
+  await overwrite(ws, { ...stored(kept, signer.keyOf(ws.id)), resigned: true });
+  await tamper(`delete from reviews where workspace = '${ws.id}' and seq >= ${kept.length}`);
 }
 
 test("the background pass signs what is new, and finds a rollback in an idle chain", async () => {
