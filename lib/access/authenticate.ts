@@ -1,19 +1,27 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import { OPERATOR, type PersonRole } from "@/lib/chap/envelope";
 import type { Actor, Services } from "@/lib/context";
-import { preparedOnce } from "@/lib/db/client";
+import { lookup } from "@/lib/db/lookup";
 import { keys, members } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
 import { hashToken, tokensMatch } from "./tokens";
 
-const keyHolder = preparedOnce((db) =>
-  db
-    .select({ id: keys.id, workspace: keys.workspace, participant: keys.participant, role: members.role })
-    .from(keys)
-    .innerJoin(members, and(eq(members.workspace, keys.workspace), eq(members.participant, keys.participant)))
-    .where(eq(keys.hash, sql.placeholder("hash")))
-    .prepare("key_holder"),
-);
+const holderOfKey = lookup({
+  prepare: (db, isAsked) =>
+    db
+      .select({
+        key: { id: keys.id, hash: keys.hash },
+        member: { workspace: members.workspace, participant: members.participant, role: members.role },
+      })
+      .from(keys)
+      .innerJoin(
+        members,
+        and(eq(members.workspace, keys.workspace), eq(members.participant, keys.participant)),
+      )
+      .where(isAsked(keys.hash))
+      .prepare("holder_of_key"),
+  keyOf: (row) => row.key.hash,
+});
 
 /** The operator belongs to no workspace, and acts in whichever one a call names. */
 export function operatorIn(workspace: string): Actor {
@@ -22,10 +30,9 @@ export function operatorIn(workspace: string): Actor {
 
 export async function authenticateKey(services: Services, key: string): Promise<Actor> {
   if (services.operatorKey && tokensMatch(key, services.operatorKey)) return operatorIn("");
-  const [holder] = await keyHolder(services.db).execute({ hash: hashToken(key) });
+  const [holder] = await holderOfKey(services.db, hashToken(key));
   if (!holder) throw new Problem("unauthenticated", "This key is unknown, or has been revoked.");
-  const { id, ...member } = holder;
-  return { ...member, credential: `key:${id}` };
+  return { ...holder.member, credential: `key:${holder.key.id}` };
 }
 
 export interface Session {

@@ -16,13 +16,3 @@ export function connect(target: string | postgres.Options<Record<string, never>>
   const client = typeof target === "string" ? postgres(target, options) : postgres({ ...options, ...target });
   return drizzle(client, { casing: "snake_case" });
 }
-
-/** For the hottest queries: `build` runs once for each database, not once for each call. */
-export function preparedOnce<Query>(build: (db: Database) => Query): (db: Database) => Query {
-  const queries = new WeakMap<Database, Query>();
-  return (db) => {
-    const query = queries.get(db) ?? build(db);
-    queries.set(db, query);
-    return query;
-  };
-}

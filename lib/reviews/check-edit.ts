@@ -1,8 +1,8 @@
 import { createContext, Script } from "node:vm";
-import { and, eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { callOf } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
-import { preparedOnce } from "@/lib/db/client";
+import { lookup } from "@/lib/db/lookup";
 import { requests, reviews } from "@/lib/db/schema";
 import { describePath } from "@/lib/json/pointer";
 import { findViolations } from "@/lib/json/schema";
@@ -11,14 +11,21 @@ import { Problem } from "@/lib/problem";
 
 const TIME_LIMIT_MS = 250;
 
-const callWithTools = preparedOnce((db) =>
-  db
-    .select({ artefact: reviews.artefact, tools: requests.tools })
-    .from(reviews)
-    .innerJoin(requests, eq(requests.id, reviews.requestId))
-    .where(and(eq(reviews.id, sql.placeholder("id")), eq(reviews.workspace, sql.placeholder("workspace"))))
-    .prepare("call_with_tools"),
-);
+const callWithTools = lookup({
+  prepare: (db, isAsked) =>
+    db
+      .select({
+        id: reviews.id,
+        workspace: reviews.workspace,
+        artefact: reviews.artefact,
+        tools: requests.tools,
+      })
+      .from(reviews)
+      .innerJoin(requests, eq(requests.id, reviews.requestId))
+      .where(isAsked(reviews.id))
+      .prepare("call_with_tools"),
+  keyOf: (row) => row.id,
+});
 
 /** What the tool's own schema has against these arguments, if anything. */
 export async function objectionToEdit(
@@ -26,7 +33,7 @@ export async function objectionToEdit(
   id: string,
   args: JsonObject,
 ): Promise<Problem | undefined> {
-  const [row] = await callWithTools(db).execute({ id, workspace: actor.workspace });
+  const row = (await callWithTools(db, id)).find(({ workspace }) => workspace === actor.workspace);
   const schema = row && memberOf(row.tools, row.artefact.tool)?.parameters;
   if (!schema) return undefined;
 

@@ -1,27 +1,28 @@
-import { and, asc, eq, sql } from "drizzle-orm";
+import { asc, eq } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
-import { preparedOnce } from "@/lib/db/client";
+import { lookup } from "@/lib/db/lookup";
 import { reviews, workspaces } from "@/lib/db/schema";
 import { topics } from "@/lib/ledger/changes";
 import { presentRequest, type RequestView } from "./present";
 import { checkId, visibleTask } from "./visibility";
 
-const reviewsOfRequest = preparedOnce((db) =>
-  db
-    .select({ task: reviews, stop: workspaces.stop })
-    .from(reviews)
-    .innerJoin(workspaces, eq(workspaces.id, reviews.workspace))
-    .where(
-      and(eq(reviews.requestId, sql.placeholder("id")), eq(reviews.workspace, sql.placeholder("workspace"))),
-    )
-    .orderBy(asc(reviews.seq))
-    .prepare("reviews_of_request"),
-);
+const reviewsOfRequest = lookup({
+  prepare: (db, isAsked) =>
+    db
+      .select({ task: reviews, stop: workspaces.stop })
+      .from(reviews)
+      .innerJoin(workspaces, eq(workspaces.id, reviews.workspace))
+      .where(isAsked(reviews.requestId))
+      .orderBy(asc(reviews.seq))
+      .prepare("reviews_of_request"),
+  keyOf: (row) => row.task.requestId,
+});
 
 export async function getRequest({ db, actor, url }: Context, id: string): Promise<RequestView> {
   requirePermission(actor.role, "readCalls");
-  const rows = await reviewsOfRequest(db).execute({ id: checkId(id, "request"), workspace: actor.workspace });
+  const found = await reviewsOfRequest(db, checkId(id, "request"));
+  const rows = found.filter(({ task }) => task.workspace === actor.workspace);
   visibleTask(actor, rows[0]?.task, "request");
   const tasks = rows.map((row) => row.task);
   return presentRequest(id, tasks, url, Boolean(rows[0]?.stop));

@@ -12,6 +12,8 @@ import { presentRequest, type RequestView } from "./present";
 import { concerningCall, parseSubmission, type Submission, type SubmittedCall } from "./request-input";
 import { addressing, deadlineAfter, ruleNames } from "./review-request";
 
+const keyInput = label(256).optional();
+
 /** Opens a review for each call, all of them or none. A repeat of an idempotency key finds the first request. */
 export async function submitRequest(
   ctx: Context,
@@ -20,7 +22,7 @@ export async function submitRequest(
 ): Promise<{ request: RequestView; created: boolean }> {
   const { workspace, participant: agent, role } = ctx.actor;
   requirePermission(role, "submit");
-  const key = concerning("Idempotency-Key", () => parseInput(label(256).optional(), idempotencyKey));
+  const key = concerning("Idempotency-Key", () => parseInput(keyInput, idempotencyKey));
   const submission = parseSubmission(input);
   const { fingerprint } = submission;
 
