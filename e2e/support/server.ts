@@ -37,7 +37,7 @@ export async function launchServer({ command = "serve", ready = /ready at/, env 
     start(): Promise<void> {
       server.output = "";
       child = spawn(process.execPath, ["dist/countersign.js", command], {
-        env: { PATH: process.env.PATH, ...settings },
+        env: { PATH: process.env.PATH, NODE_ENV: "production", ...settings },
       });
       return new Promise((resolve, reject) => {
         for (const stream of [child.stdout, child.stderr]) {
