@@ -98,7 +98,7 @@ CREATE TABLE "requests" (
 	"conversation_id" text,
 	"scope" text,
 	"tools" text NOT NULL,
-	"metadata" text NOT NULL
+	"explanations" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "reviews" (

@@ -4,6 +4,7 @@ import { callOf } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { lookup } from "@/lib/db/lookup";
 import { requests, reviews } from "@/lib/db/schema";
+import { parseJson } from "@/lib/json/parse";
 import { describePath } from "@/lib/json/pointer";
 import { findViolations } from "@/lib/json/schema";
 import { type JsonObject, memberOf } from "@/lib/json/value";
@@ -34,10 +35,10 @@ export async function objectionToEdit(
   args: JsonObject,
 ): Promise<Problem | undefined> {
   const row = (await callWithTools(db, id)).find(({ workspace }) => workspace === actor.workspace);
-  const schema = row && memberOf(row.tools, row.artefact.tool)?.parameters;
+  const schema = row && memberOf(row.tools, row.artefact.tool)?.schemaJson;
   if (!schema) return undefined;
 
-  const violations = withTimeLimit(() => findViolations(schema, callOf(row.artefact).args, args));
+  const violations = withTimeLimit(() => findViolations(parseJson(schema), callOf(row.artefact).args, args));
   if (!violations)
     return new Problem("schema_violation", "The tool's schema takes too long to check this edit.");
   if (violations.length === 0) return undefined;

@@ -5,7 +5,7 @@ import { callOf } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { requests, reviews } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
-import { type Json, memberOf, stringifyJson } from "@/lib/json/value";
+import { memberOf } from "@/lib/json/value";
 import type { ReviewRow } from "@/lib/ledger/projection";
 import type { Fact } from "./facts";
 import { findReview } from "./get-review";
@@ -61,8 +61,8 @@ export async function getReviewDetail(ctx: Context, input: { id: string }): Prom
   return {
     ...review,
     description: tool?.description ?? null,
-    schemaJson: asText(tool?.parameters),
-    explanationJson: asText(memberOf(request?.metadata ?? {}, review.artefact.tool_call_id)),
+    schemaJson: tool?.schemaJson ?? null,
+    explanationJson: memberOf(request?.explanations ?? {}, review.artefact.tool_call_id) ?? null,
     runId: request?.runId ?? null,
     scope: request?.scope ?? null,
     facts: judge?.(callOf(review.artefact).args) ?? [],
@@ -70,8 +70,4 @@ export async function getReviewDetail(ctx: Context, input: { id: string }): Prom
     run: run.reverse(),
     earlier,
   };
-}
-
-function asText(value: Json | undefined): string | null {
-  return value === undefined || value === null ? null : stringifyJson(value);
 }

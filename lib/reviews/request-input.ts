@@ -2,12 +2,14 @@ import { z } from "zod";
 import { sha256 } from "#sha256";
 import { canonicalizeWithinLimits } from "@/lib/chap/canonical";
 import type { Artefact, Call } from "@/lib/chap/envelope";
+import { MAX_ENVELOPE_BYTES } from "@/lib/chap/limits";
 import { encodeNumbers } from "@/lib/chap/numbers";
 import type { Task } from "@/lib/chap/task";
 import type { ToolDefinition } from "@/lib/db/schema";
 import { jsonObject, jsonValue, label, list, MAX_EXPIRY_SECONDS, parseInput } from "@/lib/input";
 import { parseJson } from "@/lib/json/parse";
-import { isObject, type Json, type JsonObject, kindOf, memberOf } from "@/lib/json/value";
+import { describePath } from "@/lib/json/pointer";
+import { isObject, type Json, type JsonObject, kindOf, memberOf, stringifyJson } from "@/lib/json/value";
 import { concerning, Problem } from "@/lib/problem";
 
 const MAX_CALLS = 1000;
@@ -40,14 +42,16 @@ export interface SubmittedCall {
   wants: Task["wants"];
 }
 
-export interface Submission extends Omit<z.output<typeof requestInput>, "approvals" | "calls" | "tools"> {
+export interface Submission
+  extends Omit<z.output<typeof requestInput>, "approvals" | "calls" | "tools" | "metadata"> {
   calls: SubmittedCall[];
   tools: Record<string, ToolDefinition>;
+  explanations: Record<string, string>;
   fingerprint: string;
 }
 
 export function parseSubmission(input: unknown): Submission {
-  const { approvals, calls, tools, ...extras } = parseInput(requestInput, input);
+  const { approvals, calls, tools, metadata, ...extras } = parseInput(requestInput, input);
   const sent = [
     ...(approvals ?? []).map((each) => ({ ...each, wants: "decision" as const })),
     ...(calls ?? []).map((each) => ({ ...each, wants: "result" as const })),
@@ -73,11 +77,43 @@ export function parseSubmission(input: unknown): Submission {
     }),
   );
 
-  const used = [...new Set(sent.map((each) => each.tool_name))].flatMap((name) => {
-    const tool = memberOf(tools ?? {}, name);
-    return tool ? [[name, concerning(`tools.${name}`, () => parseInput(toolDefinition, tool))] as const] : [];
+  const toolNames = sent.map((each) => each.tool_name);
+  return {
+    ...extras,
+    calls: submitted,
+    tools: readMembers("tools", tools, toolNames, readTool),
+    explanations: readMembers("metadata", metadata, ids, boundedJson),
+    fingerprint: sha256(spelling),
+  };
+}
+
+/** Reads the members that the calls refer to. The rest are dropped. */
+function readMembers<T>(
+  field: string,
+  object: JsonObject | null | undefined,
+  names: Iterable<string>,
+  read: (value: Json) => T,
+): Record<string, T> {
+  const members = [...new Set(names)].flatMap((name) => {
+    const value = memberOf(object ?? {}, name) ?? null;
+    return value === null
+      ? []
+      : [[name, concerning(describePath([field, name]), () => read(value))] as const];
   });
-  return { ...extras, calls: submitted, tools: Object.fromEntries(used), fingerprint: sha256(spelling) };
+  return Object.fromEntries(members);
+}
+
+function readTool(tool: Json): ToolDefinition {
+  const { description, parameters } = parseInput(toolDefinition, tool);
+  return { description, schemaJson: parameters ? boundedJson(parameters) : undefined };
+}
+
+/** A reviewer's page reads this whole, so it is held to the same size as the call itself. */
+function boundedJson(value: Json): string {
+  const text = stringifyJson(value);
+  if (Buffer.byteLength(text) > MAX_ENVELOPE_BYTES)
+    throw new Problem("too_large", "It is larger than 1 MiB.");
+  return text;
 }
 
 export function concerningCall<T>(toolCallId: string, work: () => T): T {

@@ -72,6 +72,18 @@ describe("a bad request names its cause and stores nothing", () => {
     ["args too large for an entry", withArgs(`{"s": "${"x".repeat(2 ** 20 - 100)}"}`), 413, /"bad".*1 MiB/],
     ["a body over 8 MiB", withArgs(`{"s": "${"x".repeat(2 ** 23)}"}`), 413, /8 MiB/],
     ["1,001 calls", { approvals: Array.from({ length: 1001 }, (_, i) => call({}, `c${i}`)) }, 422, /1000/],
+    [
+      "a schema over 1 MiB",
+      { approvals: [call()], tools: { transfer: { parameters: { title: "x".repeat(2 ** 20) } } } },
+      413,
+      /tools.transfer.*1 MiB/,
+    ],
+    [
+      "metadata over 1 MiB",
+      { approvals: [call()], metadata: { c1: "x".repeat(2 ** 20) } },
+      413,
+      /metadata.c1.*1 MiB/,
+    ],
     ["no calls", { approvals: [] }, 422, /needs a call/],
     ["a NUL in a tool's name", { approvals: [call({}, "c1", "a\0b")] }, 422, /tool_name.*NUL/],
     ["an expiry in the past", { approvals: [call()], expires_in: -1 }, 422, /expires_in/],

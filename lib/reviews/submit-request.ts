@@ -42,7 +42,7 @@ export async function submitRequest(
       conversationId: submission.conversation_id,
       scope: submission.scope,
       tools: submission.tools,
-      metadata: submission.metadata ?? {},
+      explanations: submission.explanations,
     });
     const tasks = submission.calls.map((each) =>
       concerningCall(each.call.tool_call_id, () => openReview(draft, { id, agent }, submission, each)),

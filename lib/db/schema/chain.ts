@@ -4,7 +4,6 @@ import type { Artefact } from "@/lib/chap/envelope";
 import type { Rule } from "@/lib/chap/policy";
 import type { Requirement, Risk } from "@/lib/chap/quorum";
 import type { Status, Step, Task } from "@/lib/chap/task";
-import type { JsonObject } from "@/lib/json/value";
 import { exactJsonText, instant, jsonText } from "./columns";
 
 // Only the ledger writes these tables, under the lock on the workspace's row. That lock already
@@ -40,7 +39,7 @@ export const entries = pgTable(
   ],
 );
 
-export type ToolDefinition = { description?: string | null; parameters?: JsonObject | null };
+export type ToolDefinition = { description?: string | null; schemaJson?: string };
 
 /** What an agent sent along with its calls. It helps a reviewer, and is no part of the chain. */
 export const requests = pgTable(
@@ -55,8 +54,10 @@ export const requests = pgTable(
     runId: text(),
     conversationId: text(),
     scope: text(),
-    tools: exactJsonText<Record<string, ToolDefinition>>().notNull(),
-    metadata: exactJsonText<JsonObject>().notNull(),
+    // Schemas and explanations stay JSON text in these, so that reading one does not parse them all.
+    tools: jsonText<Record<string, ToolDefinition>>().notNull(),
+    /** By `tool_call_id`. */
+    explanations: jsonText<Record<string, string>>().notNull(),
   },
   (table) => [
     uniqueIndex("requests_by_idempotency_key")
