@@ -57,3 +57,15 @@ test("a file cannot write control characters to the terminal", async () => {
   const { stdout } = await countersign(["verify", saved("d.json", exportOf(stored(chain.entries)))]);
   expect(stdout).toContain("\ufffd[2JVerified had no right");
 });
+
+// Never regenerate this file. If it fails, chains that people have stored no longer verify.
+test("a chain written by version 0.1 still links, replays and matches its signature", async () => {
+  const key =
+    "countersign/wsp_myereo0x8414847629c24037+2ad518fd+AS0GExdOEsLBFsbUN2CkCKrosDAuTs6rNA201WLJTN2F";
+  const { stdout } = await countersign(["verify", "test/stored/chain-0.1.jsonl", "--key", key, "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    ok: true,
+    head: "sha256:ff46ba2febf2619e13a4f38a35951388f9833857394223dac0e83d50477c6e2d",
+    checks: expect.arrayContaining([expect.objectContaining({ name: "replay", status: "passed" })]),
+  });
+});
