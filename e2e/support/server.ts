@@ -1,21 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import postgres from "postgres";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+import { freePort } from "@/test/postgres";
 
 export const OPERATOR_KEY = "an-operator-key-of-more-than-32-characters";
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
 
 /** The built product in a process of its own, on the embedded database unless `env` names another. */
 export async function launchServer({ command = "serve", ready = /ready at/, env = {} } = {}) {

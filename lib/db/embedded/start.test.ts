@@ -17,9 +17,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { protocol } from "@electric-sql/pglite";
 import postgres from "postgres";
 import { describe, expect, test, vi } from "vitest";
+import { databaseProcess } from "@/test/embedded/database-process";
+import { emptyDataDir, open, spawnParent, temporaryDataDirs } from "@/test/embedded/harness";
 import { startEmbeddedPostgres } from "./start";
-import { databaseProcess } from "./testing/database-process";
-import { emptyDataDir, open, spawnParent, temporaryDataDirs } from "./testing/harness";
 
 const newDataDir = temporaryDataDirs();
 const isRoot = process.getuid?.() === 0;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import postgres from "postgres";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { startEmbeddedPostgres } from "../start";
+import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
 
 export function emptyDataDir(): string {
   const dataDir = mkdtempSync(join(tmpdir(), "embedded-"));

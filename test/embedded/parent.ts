@@ -1,7 +1,7 @@
 // A server for tests to kill or trace. It prints the database's pid, then runs each line of its input.
 import { createInterface } from "node:readline";
 import postgres from "postgres";
-import { startEmbeddedPostgres } from "../start";
+import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
 import { databaseProcess } from "./database-process";
 
 // Like a real server, it drains on a signal: here, until its input ends.

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import postgres from "postgres";
-import { startEmbeddedPostgres } from "../start";
-import { databaseProcess } from "./database-process";
+import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+import { databaseProcess } from "@/test/embedded/database-process";
 
 async function time<T>(label: string, work: () => Promise<T>): Promise<T> {
   const started = performance.now();
