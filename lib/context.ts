@@ -1,4 +1,5 @@
 import type { Auth } from "@/lib/access/auth";
+import type { ScittService } from "@/lib/anchoring/scrapi";
 import type { Signer } from "@/lib/audit/signer";
 import type { Role } from "@/lib/chap/envelope";
 import type { Database } from "@/lib/db/client";
@@ -11,6 +12,8 @@ export interface Services {
   ledger: Ledger;
   changes: Changes;
   signer: Signer;
+  /** Where checkpoints are anchored, if anywhere. */
+  scitt?: ScittService;
   auth: Auth;
   /** The public address, with no trailing slash. */
   url: string;

@@ -7,6 +7,7 @@ import { dashboardPath } from "@/components/data/fetch-query";
 import { useViewer } from "@/components/data/viewer";
 import { go } from "@/components/ui/address";
 import { buttonClass } from "@/components/ui/button";
+import { Anchors } from "./anchors";
 import { EntryDrawer } from "./entry-drawer";
 import { EntryList } from "./entry-list";
 import { VerdictBanner } from "./verdict-banner";
@@ -37,6 +38,7 @@ export function Explorer(): ReactNode {
         ))}
       </div>
       <VerdictBanner />
+      <Anchors />
       <EntryList />
       {entry && <EntryDrawer key={entry} seq={Number(entry)} onClose={() => go("/chain")} />}
     </div>

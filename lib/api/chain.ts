@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Hono } from "hono";
 import { operatorIn } from "@/lib/access/authenticate";
 import { tokensMatch } from "@/lib/access/tokens";
+import { listAnchors } from "@/lib/anchoring/read-anchors";
 import { clearAlarm, clearingToken } from "@/lib/audit/clear-alarm";
 import { exportChain } from "@/lib/audit/export-chain";
 import { getReceipt } from "@/lib/audit/get-receipt";
@@ -20,6 +21,7 @@ export function chainApi(): Hono<Env> {
   api.get("/chain/export", async (c) => download(c, await exportChain(c.var.ctx, c.req.query())));
   api.get("/chain/checkpoint", async (c) => c.text(await getCheckpoint(c.var.ctx)));
   api.get("/chain/key", (c) => c.text(getVerifierKey(c.var.ctx)));
+  api.get("/chain/anchors", async (c) => c.json(await listAnchors(c.var.ctx, c.req.query())));
   api.get("/reviews/:id/receipt", async (c) => download(c, await getReceipt(c.var.ctx, c.req.param("id"))));
   return api;
 }

@@ -1,5 +1,6 @@
 import { listKeys } from "@/lib/access/keys";
 import { listPeople } from "@/lib/access/list-members";
+import { getAnchoring } from "@/lib/anchoring/read-anchors";
 import { getEntry, listEntries } from "@/lib/audit/browse-chain";
 import { getLeaves, getRange, getSeal } from "@/lib/audit/read-chain";
 import type { Context } from "@/lib/context";
@@ -24,6 +25,7 @@ const QUERIES = {
   entries: listEntries,
   entry: getEntry,
   seal: getSeal,
+  anchoring: getAnchoring,
   leaves: getLeaves,
   range: getRange,
 };

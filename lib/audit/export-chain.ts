@@ -2,6 +2,7 @@ import { stringify as toCsv } from "csv-stringify/sync";
 import { and, asc, eq, gt, lt } from "drizzle-orm";
 import { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
+import { type AnchoredSeal, sealWithAnchors } from "@/lib/anchoring/export-anchors";
 import type { Envelope } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
 import type { Context } from "@/lib/context";
@@ -9,7 +10,6 @@ import { firstRows } from "@/lib/db/page";
 import { members, reviews } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
 import { MAX_PAGE_ENTRIES, streamEntries } from "@/lib/ledger/read";
-import type { Seal } from "@/lib/proof/verify-served";
 
 const exportInput = z.object({
   format: z
@@ -33,7 +33,7 @@ export async function exportChain(ctx: Context, input: unknown): Promise<Downloa
   const { workspace, role } = ctx.actor;
   requirePermission(role, "readAll");
   const { format } = parseInput(exportInput, input);
-  const seal = await ctx.signer.seal(workspace);
+  const seal = await sealWithAnchors(ctx, workspace);
   const pages = streamEntries(ctx.db, workspace, { to: seal.head.end });
   const write = {
     json: () => asJson(ctx, pages, seal),
@@ -54,12 +54,16 @@ export function entryJson({ seq, arrived, envelope, prevHash, recordedBy }: Entr
 }
 
 /** The members that vouch for the entries, or say why nothing does. */
-function sealMembers({ head, checkpoint, key, alarm }: Seal): string {
+function sealMembers({ head, checkpoint, key, alarm, anchors }: AnchoredSeal): string {
   const signed = alarm ? { checkpoint: null, unsigned: true, alarm } : { checkpoint };
-  return JSON.stringify({ chain_head: head.hash, ...signed, verifier_key: key }).slice(1, -1);
+  return JSON.stringify({ chain_head: head.hash, ...signed, verifier_key: key, anchors }).slice(1, -1);
 }
 
-async function* asJson(ctx: Context, pages: AsyncIterable<Entry[]>, seal: Seal): AsyncGenerator<string> {
+async function* asJson(
+  ctx: Context,
+  pages: AsyncIterable<Entry[]>,
+  seal: AnchoredSeal,
+): AsyncGenerator<string> {
   const { workspace } = ctx.actor;
   yield `{"id":${JSON.stringify(workspace)},"audit":[`;
   yield* joined(pages, entryJson);
@@ -110,7 +114,7 @@ async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<o
 }
 
 /** Every line is an entry. The first carries the seal too, where cutting off the end cannot remove it. */
-async function* asLines(pages: AsyncIterable<Entry[]>, seal: Seal): AsyncGenerator<string> {
+async function* asLines(pages: AsyncIterable<Entry[]>, seal: AnchoredSeal): AsyncGenerator<string> {
   let sealed = false;
   for await (const page of pages) {
     const lines = page.map(entryJson);

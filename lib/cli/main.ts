@@ -7,7 +7,7 @@ const USAGE = `Usage: countersign COMMAND
       Migrate the database and serve the dashboard and the API
   demo
       Serve a made-up workspace, from a database of its own
-  verify FILE [--key VERIFIER_KEY] [--checkpoint FILE] [--json]
+  verify FILE [--key VERIFIER_KEY] [--checkpoint FILE] [--scitt-key FILE] [--json]
       Verify an export, a receipt or a CHAP log, with no server
   clear-alarm WORKSPACE --reason TEXT
       Accept a chain as it now is, after a restore from an older backup

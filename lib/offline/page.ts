@@ -17,11 +17,11 @@ async function verify(): Promise<void> {
 
   current = new AbortController();
   const { signal } = current;
-  const [key, checkpoint] = ["key", "checkpoint"].map(
+  const [key, checkpoint, scittKey] = ["key", "checkpoint", "scitt-key"].map(
     (id) => byId<HTMLTextAreaElement>(id).value.trim() || undefined,
   );
   show(undefined);
-  const verdict = await verifyFile(chunksOf(file, signal), { key, checkpoint }).catch(
+  const verdict = await verifyFile(chunksOf(file, signal), { key, checkpoint, scittKey }).catch(
     (error: Error): NoVerdict => ({ ok: false, status: "unreadable", reason: error.message }),
   );
   if (!signal.aborted) show(verdict);

@@ -24,23 +24,29 @@ export const fromBase64 = (hash: string): string => bytesToHex(base64.decode(has
 
 export class SigningKey {
   readonly verifierKey: string;
-  readonly #id: string;
+  readonly id: string;
+  readonly publicKey: Uint8Array;
   readonly #seed: Uint8Array;
 
   constructor(
     readonly origin: string,
     seed: Uint8Array,
   ) {
-    const key = concatBytes(ED25519, ed25519.getPublicKey(seed));
+    this.publicKey = ed25519.getPublicKey(seed);
+    const key = concatBytes(ED25519, this.publicKey);
     this.#seed = seed;
-    this.#id = keyId(origin, key);
-    this.verifierKey = `${origin}+${this.#id}+${base64.encode(key)}`;
+    this.id = keyId(origin, key);
+    this.verifierKey = `${origin}+${this.id}+${base64.encode(key)}`;
   }
 
   sign({ size, root }: TreeHead): string {
     const text = `${this.origin}\n${size}\n${toBase64(root)}\n`;
-    const signature = concatBytes(hexToBytes(this.#id), ed25519.sign(utf8ToBytes(text), this.#seed));
+    const signature = concatBytes(hexToBytes(this.id), this.signBytes(utf8ToBytes(text)));
     return `${text}\n— ${this.origin} ${base64.encode(signature)}\n`;
+  }
+
+  signBytes(message: Uint8Array): Uint8Array {
+    return ed25519.sign(message, this.#seed);
   }
 }
 
@@ -48,7 +54,7 @@ function keyId(name: string, key: Uint8Array): string {
   return sha256(concatBytes(utf8ToBytes(`${name}\n`), key)).slice(0, 8);
 }
 
-function readKey(verifierKey: string): { name: string; id: string; key: Uint8Array } | undefined {
+export function readKey(verifierKey: string): { name: string; id: string; key: Uint8Array } | undefined {
   const [, name, id, encoded] = VERIFIER_KEY.exec(verifierKey) ?? [];
   if (!name || !encoded) return undefined;
   const key = base64.decode(encoded);

@@ -2,6 +2,7 @@
 import type { Head } from "@/lib/chap/link";
 import { type Checkpoint, openCheckpoint, readCheckpoint, toBase64 } from "./checkpoint";
 import { meaningOf } from "./meaning";
+import type { PublicKey } from "./scitt/cose";
 import {
   type Check,
   checked,
@@ -29,6 +30,8 @@ export interface Trust {
   key?: string;
   /** The walk must have marked their sizes. */
   checkpoints?: string[];
+  /** A transparency service's, for the receipts of anchors. */
+  serviceKeys?: PublicKey[];
 }
 
 export function sizesOf(notes: readonly string[] = []): number[] {
@@ -40,7 +43,7 @@ export function judgeWalk(
   walk: Walk,
   claims: Claims,
   trust: Trust,
-  { changed = null, tables }: { changed?: number | null; tables?: Check } = {},
+  { changed = null, tables, anchors }: { changed?: number | null; tables?: Check; anchors?: Check } = {},
 ): Verdict {
   const { check: signature, checkpoint, scope } = checkSignature(claims, trust);
   const links = checkLinks(walk, claims, checkpoint);
@@ -57,6 +60,7 @@ export function judgeWalk(
     signature,
     unlessCut(checkTree(walk, checkpoint, linked, changed)),
     unlessCut(checkHistory(walk, trust.key ?? claims.key, trust.checkpoints ?? [], linked, changed)),
+    ...(anchors ? [unlessCut(anchors)] : []),
     unlessCut(checkReplay(walk)),
     ...(tables ? [unlessCut(tables)] : []),
   ];

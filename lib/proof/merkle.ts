@@ -94,14 +94,24 @@ export function provesInclusion(
   leaf: string,
   head: TreeHead,
 ): boolean {
-  if (!Number.isSafeInteger(index) || index < 0 || index >= head.size) return false;
-  const spans = inclusionSpans(index, head.size);
+  return rootFromInclusion(proof, index, leaf, head.size) === head.root;
+}
+
+/** The root that an inclusion proof leads to, unless it is no proof for that place in a tree of that size. */
+export function rootFromInclusion(
+  proof: readonly string[],
+  index: number,
+  leaf: string,
+  size: number,
+): string | undefined {
+  if (!Number.isSafeInteger(index) || index < 0 || index >= size) return undefined;
+  const spans = inclusionSpans(index, size);
   let hash = leaf;
   for (const [i, [start]] of spans.entries()) {
     const sibling = proof[i] ?? "";
     hash = start < index ? nodeHash(sibling, hash) : nodeHash(hash, sibling);
   }
-  return proof.length === spans.length && hash === head.root;
+  return proof.length === spans.length ? hash : undefined;
 }
 
 export function provesConsistency(proof: readonly string[], old: TreeHead, head: TreeHead): boolean {

@@ -11,7 +11,7 @@ const ENTRY_LISTS = ["audit", "entries"];
 /** Any other member is no evidence: it is read, to know that the file is whole, and dropped. */
 const KEPT = new Set([
   ...["seq", "arrived", "envelope", "request", "outcome", "prev_hash", "recorded_by"],
-  ...["chain_head", "evidence_head", "checkpoint", "verifier_key", "alarm", "partial", "receipt"],
+  ...["chain_head", "evidence_head", "checkpoint", "verifier_key", "alarm", "partial", "receipt", "anchors"],
 ]);
 
 export async function* decode(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {

@@ -14,6 +14,9 @@ export type FaultCode =
   | "root_mismatch"
   | "history_rewritten"
   | "not_included"
+  // Anchors.
+  | "anchor_missing"
+  | "anchor_invalid"
   // Replay.
   | "not_authorised"
   | "step_refused"
@@ -39,6 +42,7 @@ export const CHECK_TITLES = {
   tree: "Merkle tree",
   inclusion: "Inclusion",
   history: "Earlier checkpoint",
+  anchors: "Anchors",
   replay: "Replay",
   tables: "Tables",
 } as const;

@@ -1,9 +1,11 @@
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { isProblem, Problem } from "@/lib/problem";
+import { checkAnchors, meaningOfAnchors } from "./anchors";
 import { isVerifierKey, readCheckpoint } from "./checkpoint";
 import { type Claims, judgeWalk, sizesOf, type Trust } from "./checks";
 import { readChainFile, toEntry } from "./read-file";
 import { Replay } from "./replay";
+import { KEY_FORMAT, readServiceKeys } from "./scitt/keys";
 import { countEntries, type NoVerdict, type Verdict } from "./verdict";
 import { verifyReceipt } from "./verify-receipt";
 import { Walk } from "./walk";
@@ -12,6 +14,8 @@ import { Walk } from "./walk";
 export interface Given {
   key?: string;
   checkpoint?: string;
+  /** The public key of the service that the chain is anchored at. */
+  scittKey?: string;
 }
 
 /** Verifies an export, a receipt or another coordinator's log. The command line and the HTML file run this. */
@@ -45,13 +49,21 @@ async function judgeFile(bytes: AsyncIterable<Uint8Array>, trust: Trust): Promis
   }
   if (members.receipt !== undefined) {
     if (count > 0) throw new Problem("invalid_input", "The file is both a receipt and a chain.");
+    if (trust.serviceKeys)
+      throw new Problem("invalid_input", "A call's receipt has no anchors. An export does.");
     return verifyReceipt(members.receipt, claims, trust);
   }
   if (!linked && claims.checkpoint === undefined) {
     const lack = count === 0 ? "no chain entries" : "no entries that are linked by hashes";
     throw new Problem("invalid_input", `The file holds ${lack}.`);
   }
-  const verdict = judgeWalk(walk, claims, trust);
+  const anchors = checkAnchors(members.anchors, claims, trust);
+  const verdict = judgeWalk(walk, claims, trust, { anchors });
+  if (verdict.ok && anchors) {
+    const { proves, does_not_prove } = meaningOfAnchors(trust);
+    verdict.proves.push(...proves);
+    verdict.does_not_prove.push(...does_not_prove);
+  }
   if (verdict.ok)
     verdict.does_not_prove.push("Anything in the file outside its entries, such as a list of tasks.");
   return verdict;
@@ -71,7 +83,7 @@ function claimsIn(members: JsonObject): Claims {
   };
 }
 
-export function trustIn({ key, checkpoint }: Given): Trust {
+export function trustIn({ key, checkpoint, scittKey }: Given): Trust {
   if (key !== undefined && !isVerifierKey(key.trim())) {
     throw new Problem(
       "invalid_input",
@@ -86,5 +98,9 @@ export function trustIn({ key, checkpoint }: Given): Trust {
       "That is not a checkpoint. One starts with a name, a size and a root hash.",
     );
   }
-  return { key: key?.trim(), checkpoints: note === undefined ? [] : [note] };
+  const serviceKeys = scittKey === undefined ? undefined : readServiceKeys(scittKey);
+  if (scittKey !== undefined && !serviceKeys) {
+    throw new Problem("invalid_input", `That is not a service's key. One is ${KEY_FORMAT}.`);
+  }
+  return { key: key?.trim(), checkpoints: note === undefined ? [] : [note], serviceKeys };
 }

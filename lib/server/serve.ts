@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
+import { anchorWhatIsDue } from "@/lib/anchoring/anchor-checkpoints";
 import { createRouter, ROUTED_PATHS } from "@/lib/api/router";
 import type { Services } from "@/lib/context";
 import { expireReviews } from "@/lib/reviews/expire-reviews";
@@ -40,11 +41,12 @@ export async function serve(
   await once(server.listen(settings.port, settings.host), "listening");
   const stopExpiring = repeat(500, () => expireReviews(services));
   const stopSigning = repeat(2000, () => services.signer.signWhatIsNew());
+  const stopAnchoring = repeat(1000, (stop) => anchorWhatIsDue(services, stop));
 
   return async () => {
     const closed = once(server.close(), "close");
     const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await Promise.all([closed, stopExpiring(), stopSigning()]);
+    await Promise.all([closed, stopExpiring(), stopSigning(), stopAnchoring()]);
     clearTimeout(cutOff);
   };
 }

@@ -16,7 +16,7 @@ export interface OpenServices extends Services {
 
 /** Connects to the database, migrates it, and puts together what the operations need. */
 export async function openServices(settings: Settings): Promise<OpenServices> {
-  const { url, operatorKey } = settings;
+  const { url, operatorKey, scitt } = settings;
   const { db, close } = await openDatabase(settings);
   try {
     await migrate(db);
@@ -25,7 +25,7 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
     const secret = settings.secret ?? (await loadSecret(settings.dataDir));
     const [ledger, auth] = [new Ledger(db, changes), createAuth(db, url, secret)];
     const signer = new Signer(db, ledger.written, secret, settings.dataDir);
-    return { db, ledger, changes, signer, auth, url, secret, operatorKey, close };
+    return { db, ledger, changes, signer, scitt, auth, url, secret, operatorKey, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,14 +1,22 @@
 import path from "node:path";
 import { z } from "zod";
+import type { ScittService } from "@/lib/anchoring/scrapi";
 import { parseInput } from "@/lib/input";
+import { Problem } from "@/lib/problem";
+import { KEY_FORMAT, readServiceKeys } from "@/lib/proof/scitt/keys";
 
 const longSecret = z.string().min(32, "Must be at least 32 characters.");
+const httpUrl = z.url({ protocol: /^https?$/, error: "Must be an http or https address." });
+
+function seconds(max: number) {
+  const error = `Must be a whole number of seconds, from 1 to ${max}.`;
+  return z.coerce.number(error).int(error).min(1, error).max(max, error);
+}
 
 const environment = z.object({
   PORT: z.coerce.number("Must be a port number.").int().min(1).max(65_535).default(3000),
   COUNTERSIGN_HOST: z.string().default("127.0.0.1"),
-  COUNTERSIGN_URL: z
-    .url({ protocol: /^https?$/, error: "Must be an http or https address." })
+  COUNTERSIGN_URL: httpUrl
     .refine((url) => !URL.canParse(url) || new URL(url).pathname === "/", "Must have no path.")
     .optional(),
   DATABASE_URL: z
@@ -18,6 +26,20 @@ const environment = z.object({
   COUNTERSIGN_DATA_DIR: z.string().default("countersign-data"),
   COUNTERSIGN_SECRET: longSecret.optional(),
   COUNTERSIGN_ADMIN_KEY: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
+  COUNTERSIGN_SCITT_URL: httpUrl
+    .regex(/^[^@?#]+$/, "Must have no credentials, query or fragment.")
+    .optional(),
+  COUNTERSIGN_SCITT_KEY: z
+    .string()
+    .transform(readServiceKeys)
+    .refine((keys) => keys !== undefined, `Must be ${KEY_FORMAT}.`)
+    .optional(),
+  COUNTERSIGN_SCITT_TOKEN: z
+    .string()
+    .regex(/^[!-~]+$/, "Must be ASCII without spaces.")
+    .optional(),
+  COUNTERSIGN_SCITT_INTERVAL: seconds(86_400).default(300),
+  COUNTERSIGN_SCITT_TIMEOUT: seconds(120).default(20),
 });
 
 export interface Settings {
@@ -28,6 +50,7 @@ export interface Settings {
   dataDir: string;
   secret?: string;
   operatorKey?: string;
+  scitt?: ScittService;
 }
 
 export function readSettings(variables: Record<string, string | undefined>): Settings {
@@ -42,6 +65,25 @@ export function readSettings(variables: Record<string, string | undefined>): Set
     dataDir: path.resolve(env.COUNTERSIGN_DATA_DIR),
     secret: env.COUNTERSIGN_SECRET,
     operatorKey: env.COUNTERSIGN_ADMIN_KEY,
+    scitt: scittService(env),
+  };
+}
+
+function scittService(env: z.output<typeof environment>): ScittService | undefined {
+  const { COUNTERSIGN_SCITT_URL: url, COUNTERSIGN_SCITT_KEY: keys, COUNTERSIGN_SCITT_TOKEN: token } = env;
+  if (!url && !keys && !token) return undefined;
+  if (!url || !keys) {
+    throw new Problem(
+      "invalid_input",
+      `COUNTERSIGN_SCITT_${url ? "KEY" : "URL"}: Must be set for anchoring.`,
+    );
+  }
+  return {
+    url: new URL(url).href.replace(/\/+$/, ""),
+    keys,
+    token,
+    intervalSeconds: env.COUNTERSIGN_SCITT_INTERVAL,
+    timeoutSeconds: env.COUNTERSIGN_SCITT_TIMEOUT,
   };
 }
 

@@ -27,3 +27,5 @@ export const instant = customType<{ data: string; driverData: string }>({
   dataType: () => "timestamptz",
   fromDriver: (text) => new Date(text).toISOString(),
 });
+
+export const bytes = customType<{ data: Uint8Array }>({ dataType: () => "bytea" });

@@ -1,3 +1,4 @@
 export * from "./access";
+export * from "./anchors";
 export * from "./chain";
 export * from "./proof";

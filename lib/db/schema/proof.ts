@@ -1,11 +1,9 @@
-import { bigint, customType, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bigint, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { Head } from "@/lib/chap/link";
 import type { Alarm } from "@/lib/proof/verify-served";
-import { jsonText } from "./columns";
+import { bytes, jsonText } from "./columns";
 
 // The signer writes these, and believes nothing in them that a signature or a hash does not bear out.
-
-const bytes = customType<{ data: Uint8Array }>({ dataType: () => "bytea" });
 
 /** The operator's word that signing starts afresh from `head`. `mac` shows that it came with the secret. */
 export interface Clearing {

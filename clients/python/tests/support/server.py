@@ -33,7 +33,7 @@ class Server:
         self.data_dir = data_dir
         self.http = httpx2.Client(base_url=self.url, timeout=PATIENCE_SECONDS)
 
-    def start(self):
+    def start(self, **more_settings):
         # Nothing else is inherited: a developer's DATABASE_URL is not ours to write to.
         settings = {
             "PATH": os.environ["PATH"],
@@ -41,6 +41,7 @@ class Server:
             "COUNTERSIGN_DATA_DIR": str(self.data_dir),
             "COUNTERSIGN_ADMIN_KEY": self.operator_key,
             "NEXT_TELEMETRY_DISABLED": "1",
+            **more_settings,
         }
         self.process = subprocess.Popen(["node", "dist/countersign.js", "serve"], cwd=ROOT, env=settings)
         eventually(self._is_ready)
