@@ -36,7 +36,9 @@ const CLASSES: [RegExp, string][] = [
   [/\p{Co}/u, "PRIVATE USE"],
   [/\p{Cn}/u, "UNASSIGNED"],
   [/\p{Zs}/u, "SPACE"],
-  [/\p{Script=Latin}/u, "LATIN"],
+  [/[\uff10-\uff5a]/u, "FULL-WIDTH"],
+  [/[\u{1d400}-\u{1d7ff}]/u, "MATHEMATICAL"],
+  [/[\u2100-\u217f]/u, "LETTERLIKE"],
   [/\p{Script=Cyrillic}/u, "CYRILLIC"],
   [/\p{Script=Greek}/u, "GREEK"],
   [/\p{Default_Ignorable_Code_Point}|\p{Cf}/u, "INVISIBLE"],
@@ -46,8 +48,10 @@ export function codePointOf(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
+export function classOf(characters: string): string {
+  return CLASSES.find(([members]) => members.test(characters))?.[1] ?? "OTHER SCRIPT";
+}
+
 export function nameOfCharacter(character: string): string {
-  const known = NAMES.get(character.codePointAt(0) ?? -1);
-  const name = known ?? CLASSES.find(([members]) => members.test(character))?.[1] ?? "OTHER SCRIPT";
-  return `${codePointOf(character)} ${name}`;
+  return `${codePointOf(character)} ${NAMES.get(character.codePointAt(0) ?? -1) ?? classOf(character)}`;
 }

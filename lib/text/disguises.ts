@@ -1,19 +1,19 @@
 import type { Call } from "@/lib/chap/envelope";
 import { childrenOf, type Json } from "@/lib/json/value";
-import { reveal, type Segment } from "./reveal";
+import { findMarks, type Mark } from "./reveal";
 
 export interface Disguise {
-  kind: Exclude<Segment["kind"], "plain">;
+  kind: Mark["kind"];
   /** The arguments that it was found in, or "the tool's name". */
   places: string[];
 }
 
-/** What `reveal` finds anywhere in a call: in its values, its keys or the name of its tool. */
+/** What `findMarks` finds anywhere in a call: in its values, its keys or the name of its tool. */
 export function findDisguises({ tool, args, result }: Omit<Call, "tool_call_id">): Disguise[] {
   const found = new Map<Disguise["kind"], Set<string>>();
   const scan = (value: Json, place: string): void => {
-    for (const { kind } of typeof value === "string" ? reveal(value) : []) {
-      if (kind !== "plain") found.set(kind, (found.get(kind) ?? new Set<string>()).add(place));
+    for (const { kind } of typeof value === "string" ? findMarks(value) : []) {
+      found.set(kind, (found.get(kind) ?? new Set<string>()).add(place));
     }
     for (const child of childrenOf(value)) for (const part of child) scan(part, place);
   };
