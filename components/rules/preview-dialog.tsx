@@ -1,4 +1,4 @@
-import { TriangleAlert } from "lucide-react";
+import { SearchX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Inline } from "@/components/call/revealed";
 import { Preview, StatusBadge } from "@/components/call/status";
@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorText } from "@/components/ui/field";
 import { plural } from "@/components/ui/plural";
-import { spanOf } from "@/components/ui/time";
+import { exactSpanOf } from "@/components/ui/time";
 import { Notice } from "@/components/ui/tone";
 import { nameOf } from "@/lib/chap/envelope";
 import type { Ruling } from "@/lib/chap/policy";
@@ -22,7 +22,7 @@ interface PreviewDialogProps {
 }
 
 export function PreviewDialog({ preview, error, saving, onSave, onClose }: PreviewDialogProps): ReactNode {
-  const { tried, changed, regrettable, examples } = preview;
+  const { tried, changed, regrettable, idle, examples } = preview;
   const cell = "px-3 py-2 text-left align-top";
   return (
     <Dialog shape="large" title="What these rules would have done" onClose={onClose}>
@@ -33,6 +33,12 @@ export function PreviewDialog({ preview, error, saving, onSave, onClose }: Previ
       {regrettable > 0 && (
         <Notice tone="bad" icon={TriangleAlert}>
           {plural(regrettable, "call")} that a reviewer edited or denied would have run unseen.
+        </Notice>
+      )}
+      {tried > 0 && idle.length > 0 && (
+        <Notice tone="warn" icon={SearchX}>
+          None of these calls matches <Inline text={idle.map((name) => `"${name}"`).join(", ")} />. If one
+          should, check the spelling of the rule's tool, agent and arguments.
         </Notice>
       )}
       {examples.length > 0 && (
@@ -77,7 +83,7 @@ function describe({ action, requirements, expiresIn }: Ruling): string {
       plural(approvals, "approval") + (reviewers ? ` from ${reviewers.map(nameOf).join(", ")}` : ""),
   );
   const risk = highestRisk(requirements);
-  return [asks.join(" and "), expiresIn && `within ${spanOf(expiresIn)}`, risk && `${risk} risk`]
+  return [asks.join(" and "), expiresIn && `within ${exactSpanOf(expiresIn)}`, risk && `${risk} risk`]
     .filter(Boolean)
     .join(", ");
 }

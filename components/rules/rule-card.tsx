@@ -2,11 +2,12 @@ import { ArrowDown, ArrowUp, Plus, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useData } from "@/components/data/queries";
 import { Button, IconButton } from "@/components/ui/button";
-import { Field, Select } from "@/components/ui/field";
+import { ErrorText, Field, Select } from "@/components/ui/field";
 import { plural } from "@/components/ui/plural";
 import { may } from "@/lib/access/permissions";
+import type { Condition } from "@/lib/chap/conditions";
 import { nameOf } from "@/lib/chap/envelope";
-import { ACTIONS, type Condition } from "@/lib/chap/policy";
+import { ACTIONS } from "@/lib/chap/policy";
 import { RISKS } from "@/lib/chap/quorum";
 import { kindOf } from "@/lib/json/value";
 import { type ConditionForm, comparedValue, conditionFormOf, type RuleForm } from "./rule-form";
@@ -24,6 +25,7 @@ const COMPARISONS: Record<Condition["op"], string> = {
 interface RuleCardProps {
   rule: RuleForm;
   position: number;
+  fault?: string;
   onChange(rule: RuleForm): void;
   onMoveUp?: () => void;
   onMoveDown?: () => void;
@@ -33,6 +35,7 @@ interface RuleCardProps {
 export function RuleCard({
   rule,
   position,
+  fault,
   onChange,
   onMoveUp,
   onMoveDown,
@@ -102,13 +105,18 @@ export function RuleCard({
       {rule.action === "review" && (
         <>
           <Field label="Approvals">
-            <input {...text("approvals")} type="number" min={1} max={20} />
+            <input {...text("approvals")} inputMode="numeric" />
           </Field>
           <Field label="Deadline, in seconds">
-            <input {...text("expiresIn")} type="number" min={1} placeholder="none" />
+            <input {...text("expiresIn")} inputMode="numeric" placeholder="none" />
           </Field>
           <Reviewers rule={rule} onChange={(reviewers) => set({ reviewers })} />
         </>
+      )}
+      {fault && (
+        <div className="col-span-full">
+          <ErrorText>{fault}</ErrorText>
+        </div>
       )}
     </fieldset>
   );
@@ -128,7 +136,7 @@ function ConditionRow({ condition, lead, onChange }: ConditionRowProps): ReactNo
       <span className="w-10 text-muted">{lead}</span>
       <input
         aria-label="Argument"
-        placeholder="/amount"
+        placeholder="amount"
         className="control verbatim w-28 flex-1"
         value={condition.path}
         onChange={({ target }) => onChange({ ...condition, path: target.value })}

@@ -1,6 +1,9 @@
-import type { Condition, Rule } from "@/lib/chap/policy";
+import type { Condition } from "@/lib/chap/conditions";
+import type { Rule } from "@/lib/chap/policy";
 import { tryParseJson } from "@/lib/json/parse";
-import { type Json, stringifyJson } from "@/lib/json/value";
+import { toPointer } from "@/lib/json/pointer";
+import { isNumber, type Json, stringifyJson } from "@/lib/json/value";
+import { escapeInvisible } from "@/lib/text/reveal";
 
 /** A rule as the editor holds it: what has been typed, whether or not it makes sense yet. */
 export interface RuleForm {
@@ -26,41 +29,22 @@ export interface ConditionForm {
 let keys = 0;
 
 export function conditionFormOf({ path = "", op = "gt", value }: Partial<Condition> = {}): ConditionForm {
-  return { key: keys++, path, op, value: value === undefined ? "" : stringifyJson(value) };
+  return { key: keys++, path, op, value: value === undefined ? "" : escapeInvisible(stringifyJson(value)) };
 }
 
 export function formOf(rule: Rule): RuleForm {
-  const {
-    name,
-    action,
-    tool = "",
-    agent = "",
-    when = [],
-    approvals = 1,
-    reviewers = [],
-    expires_in,
-    risk = "",
-  } = rule;
+  const { name, action, tool = "", agent = "", reviewers = [], risk = "" } = rule;
   const typed = {
-    when: when.map(conditionFormOf),
-    approvals: String(approvals),
-    expiresIn: String(expires_in ?? ""),
+    when: rule.when?.map(conditionFormOf) ?? [],
+    approvals: String(rule.approvals ?? 1),
+    expiresIn: String(rule.expires_in ?? ""),
   };
   return { key: keys++, name, action, tool, agent, reviewers, risk, ...typed };
 }
 
 /** What the server is sent, and checks. */
-export function ruleOf({
-  name,
-  action,
-  tool,
-  agent,
-  when,
-  approvals,
-  reviewers,
-  expiresIn,
-  risk,
-}: RuleForm): object {
+export function ruleOf(form: RuleForm): object {
+  const { name, action, tool, agent, when, approvals, reviewers, expiresIn, risk } = form;
   const review = {
     approvals: Number(approvals),
     reviewers: reviewers.length > 0 ? reviewers : undefined,
@@ -80,9 +64,37 @@ export function ruleOf({
   };
 }
 
-/** People leave out the pointer's first slash. */
-function pointerOf(path: string): string {
-  return path.trim().replace(/^\/?/, "/");
+/** The first thing in a rule that would be saved as something other than what its author meant. */
+export function faultIn({ name, action, when, approvals, expiresIn }: RuleForm): string | undefined {
+  if (!name.trim()) return "Give the rule a name.";
+  if (action === "review" && !(/^\d+$/.test(approvals) && /^\d*$/.test(expiresIn))) {
+    return "Approvals and the deadline take whole numbers, with no separators.";
+  }
+  return when.map(faultInCondition).find(Boolean);
+}
+
+function faultInCondition(condition: ConditionForm): string | undefined {
+  const { path, op, value } = condition;
+  if (!path.trim()) return "Name the argument that each condition tests.";
+  if (!value.trim()) return 'Give each condition a value. For empty text, type "".';
+  // `1,500` may be one number, two numbers or text.
+  if (tryParseJson(value) === undefined && /(^|[\s,])-?\d{1,3}(,\d{3})+(\.\d+)?($|[\s,])/.test(value)) {
+    return "Type numbers with no separators, as in 1500, and put a space after each comma of a list.";
+  }
+  if (tryParseJson(value) === undefined && op !== "in" && /^\s*["[{]/.test(value)) {
+    return "A value that begins with a quote or a bracket must be valid JSON.";
+  }
+  if (op === "in" && !listIn(value) && /["[\]{}]/.test(value)) {
+    return "Put every text in the list in quotes, or none of them.";
+  }
+  const isOrdering = op !== "eq" && op !== "ne" && op !== "in";
+  return isOrdering && !isNumber(comparedValue(condition)) ? "This comparison takes a number." : undefined;
+}
+
+/** A JSON Pointer as it is, or a path as the desk shows it: `lines[0].amount`. */
+function pointerOf(typed: string): string {
+  const path = typed.trim();
+  return path.startsWith("/") ? path : toPointer(path.split(/[./[\]]/).filter(Boolean));
 }
 
 /** JSON if it reads as JSON, and otherwise plain text: `1000` is a number, and `acct-7` needs no quotes. */
@@ -92,12 +104,10 @@ export function comparedValue({ op, value }: ConditionForm): Json {
     return json === undefined ? text.trim() : json;
   };
   if (op !== "in") return read(value);
-  const list = [tryParseJson(value), tryParseJson(`[${value}]`)].find(Array.isArray);
-  return (
-    list ??
-    value
-      .split(",")
-      .filter((item) => item.trim())
-      .map(read)
-  );
+  const items = value.split(",").filter((item) => item.trim());
+  return listIn(value) ?? items.map(read);
+}
+
+function listIn(text: string): Json[] | undefined {
+  return [tryParseJson(text), tryParseJson(`[${text}]`)].find(Array.isArray);
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { previewRulesAction, saveRulesAction } from "@/app/settings/actions";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer";
@@ -14,7 +14,7 @@ import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/value";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleCard } from "./rule-card";
-import { formOf, type RuleForm, ruleOf } from "./rule-form";
+import { faultIn, formOf, type RuleForm, ruleOf } from "./rule-form";
 
 const LEAD =
   "The first rule that matches a call applies. With none, one approval from any reviewer releases it. A missing or mistyped value never buys a weaker rule.";
@@ -23,13 +23,25 @@ export function RulesEditor({ rulesJson, digest }: { rulesJson: string; digest: 
   const manages = may(useViewer().role, "manage");
   const [saved, setSaved] = useState(() => ({ digest, rules: (parseJson(rulesJson) as Rule[]).map(formOf) }));
   const [rules, setRules] = useState<RuleForm[]>(saved.rules);
-  const policyJson = stringifyJson({ rules: rules.map(ruleOf), digest: saved.digest });
+  const [showFaults, setShowFaults] = useState(false);
+  const changed = rules !== saved.rules;
+  useEffect(() => {
+    if (!changed) return;
+    const warn = (event: Event): void => event.preventDefault();
+    window.addEventListener("beforeunload", warn);
+    return () => window.removeEventListener("beforeunload", warn);
+  }, [changed]);
 
   const preview = useAction(previewRulesAction);
   const save = useAction(saveRulesAction, (next) => {
     setSaved({ digest: next, rules });
     preview.reset();
   });
+  function check(): void {
+    const faulty = rules.some(faultIn);
+    setShowFaults(faulty);
+    if (!faulty) preview.mutate(stringifyJson({ rules: rules.map(ruleOf), digest: saved.digest }));
+  }
   const swap = (i: number): void => setRules(rules.toSpliced(i, 2, ...rules.slice(i, i + 2).reverse()));
 
   return (
@@ -43,6 +55,7 @@ export function RulesEditor({ rulesJson, digest }: { rulesJson: string; digest: 
             key={rule.key}
             rule={rule}
             position={i + 1}
+            fault={showFaults ? faultIn(rule) : undefined}
             onChange={(next) => setRules(rules.with(i, next))}
             onMoveUp={i > 0 ? () => swap(i - 1) : undefined}
             onMoveDown={i < rules.length - 1 ? () => swap(i) : undefined}
@@ -51,7 +64,9 @@ export function RulesEditor({ rulesJson, digest }: { rulesJson: string; digest: 
         ))}
       </fieldset>
       <ErrorText>
-        {preview.error?.message.replace(/^rules\[(\d+)\]\.?/, (_, i) => `Rule ${Number(i) + 1} `)}
+        {showFaults && rules.some(faultIn)
+          ? `Rule ${rules.findIndex(faultIn) + 1} is not ready to save.`
+          : preview.error?.message.replace(/^rules\[(\d+)\]\.?/, (_, i) => `Rule ${Number(i) + 1} `)}
       </ErrorText>
       {manages && (
         <div className="flex flex-wrap items-center gap-2">
@@ -61,18 +76,14 @@ export function RulesEditor({ rulesJson, digest }: { rulesJson: string; digest: 
           >
             <Plus /> Add a rule
           </Button>
-          {rules === saved.rules ? (
+          {!changed ? (
             save.isSuccess && <p role="status">The rules are saved.</p>
           ) : (
             <Button variant="quiet" onClick={() => setRules(saved.rules)}>
               Discard changes
             </Button>
           )}
-          <Button
-            variant="primary"
-            disabled={rules === saved.rules || preview.isPending}
-            onClick={() => preview.mutate(policyJson)}
-          >
+          <Button variant="primary" disabled={!changed || preview.isPending} onClick={check}>
             Preview and save
           </Button>
         </div>
@@ -83,7 +94,10 @@ export function RulesEditor({ rulesJson, digest }: { rulesJson: string; digest: 
           error={save.error?.message}
           saving={save.isPending}
           onSave={() => save.mutate(preview.variables)}
-          onClose={preview.reset}
+          onClose={() => {
+            preview.reset();
+            save.reset();
+          }}
         />
       )}
     </Section>

@@ -1,13 +1,8 @@
-import { compareNumber } from "lossless-json";
-import { toPath, valueAt } from "@/lib/json/pointer";
-import { isNumber, type Json, jsonEquals, kindOf } from "@/lib/json/value";
+import { allOf, type Condition, holds, type Truth } from "./conditions";
 import type { Call } from "./envelope";
 import { DEFAULT_REQUIREMENT, type Requirement, type Risk } from "./quorum";
 
-export const OPERATORS = ["eq", "ne", "gt", "gte", "lt", "lte", "in"] as const;
 export const ACTIONS = ["review", "allow", "deny"] as const;
-
-export type Condition = { path: string; op: (typeof OPERATORS)[number]; value: Json };
 
 export type Rule = {
   name: string;
@@ -62,32 +57,22 @@ function requirementOf(
   return { rule: name, approvals: action === "allow" ? 0 : approvals, reviewers, risk, uncertain };
 }
 
-/** Undefined where it cannot be told. */
-function matches(rule: Rule, agent: string, call: Pick<Call, "tool" | "args">): boolean | undefined {
-  if (!matchesGlob(rule.tool ?? "*", call.tool) || !matchesGlob(rule.agent ?? "*", agent)) return false;
-  const results = (rule.when ?? []).map((condition) => holds(condition, call.args));
-  if (results.includes(false)) return false;
-  return results.includes(undefined) ? undefined : true;
+export function matches(rule: Rule, agent: string, call: Pick<Call, "tool" | "args">): Truth {
+  const tool = matchesGlob(rule.agent ?? "*", agent) && matchesTool(rule.tool ?? "*", call.tool);
+  return tool !== false && allOf([tool, ...(rule.when ?? []).map((each) => holds(each, call.args))]);
 }
 
-function holds({ path, op, value }: Condition, args: Json): boolean | undefined {
-  const actual = valueAt(args, toPath(path));
-  if (actual === undefined) return undefined;
-
-  if (op === "eq" || op === "ne" || op === "in") {
-    const options = op === "in" && Array.isArray(value) ? value : [value];
-    const comparable = options.filter((option) => kindOf(option) === kindOf(actual));
-    if (comparable.length === 0) return undefined;
-    return comparable.some((option) => sameValue(option, actual)) !== (op === "ne");
-  }
-  if (!isNumber(actual) || !isNumber(value)) return undefined;
-  const order = compareNumber(String(actual), String(value));
-  return { gt: order > 0, gte: order >= 0, lt: order < 0, lte: order <= 0 }[op];
+/** Whether `Transfer` is the tool `transfer` depends on who runs it, so that cannot be told here. */
+function matchesTool(pattern: string, tool: string): Truth {
+  if (matchesGlob(pattern, tool)) return true;
+  return matchesGlob(loosely(pattern), loosely(tool)) ? undefined : false;
 }
 
-/** Numbers compare by value, so that writing `100.0` does not slip past a rule about `100`. */
-function sameValue(a: Json, b: Json): boolean {
-  return isNumber(a) && isNumber(b) ? compareNumber(String(a), String(b)) === 0 : jsonEquals(a, b);
+function loosely(name: string): string {
+  return name
+    .normalize("NFKC")
+    .replace(/[\s\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, "")
+    .toLowerCase();
 }
 
 /** `*` stands for any run of characters. No regular expression, so no pattern can backtrack. */

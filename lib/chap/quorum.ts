@@ -13,6 +13,9 @@ export interface Requirement {
   uncertain?: true;
 }
 
+export const WHY_UNCERTAIN =
+  "a value that it tests is missing or of another type, or the tool's name is nearly the one that it gives";
+
 export const DEFAULT_REQUIREMENT: Requirement = { approvals: 1 };
 
 function counts(requirement: Requirement, person: string): boolean {

@@ -1,6 +1,6 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
-import { judge, type Ruling } from "@/lib/chap/policy";
+import { judge, matches, type Ruling } from "@/lib/chap/policy";
 import { callOf } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { bytesBefore, PAGE_BYTES } from "@/lib/db/page";
@@ -18,6 +18,8 @@ export interface PolicyPreview {
   changed: number;
   /** Of those, calls that a person denied or edited and the new rules would have let through. */
   regrettable: number;
+  /** The names of the rules that match none of the calls, which is how a mistyped name shows. */
+  idle: string[];
   examples: (Pick<ReviewSummary, "id" | "tool" | "preview" | "status"> & { before: Ruling; after: Ruling })[];
 }
 
@@ -38,13 +40,13 @@ export async function previewPolicy(ctx: Context, input: unknown): Promise<Polic
     .orderBy(desc(seq))
     .limit(RECENT_CALLS)
     .as("recent");
-  const [saved, calls] = await Promise.all([
+  const [saved, rows] = await Promise.all([
     getPolicy(ctx),
     ctx.db.select().from(recent).where(sql`${recent.bytesBefore} < ${PAGE_BYTES}`),
   ]);
 
-  const changes = calls.flatMap(({ id, tool, agent, preview, status, proposal }) => {
-    const call = callOf(proposal);
+  const calls = rows.map(({ proposal, ...row }) => ({ ...row, call: callOf(proposal) }));
+  const changes = calls.flatMap(({ id, tool, agent, preview, status, call }) => {
     const [before, after] = [judge(saved.rules, agent, call), judge(rules, agent, call)];
     return effectOf(before) === effectOf(after) ? [] : [{ id, tool, preview, status, before, after }];
   });
@@ -52,7 +54,10 @@ export async function previewPolicy(ctx: Context, input: unknown): Promise<Polic
     after.action === "allow" && (status === "denied" || status === "edited");
   const regrettable = changes.filter(isRegrettable);
   const examples = [...regrettable, ...changes.filter((change) => !isRegrettable(change))].slice(0, EXAMPLES);
-  return { tried: calls.length, changed: changes.length, regrettable: regrettable.length, examples };
+  const idle = rules
+    .filter((rule) => !calls.some(({ agent, call }) => matches(rule, agent, call)))
+    .map(({ name }) => name);
+  return { tried: calls.length, changed: changes.length, regrettable: regrettable.length, idle, examples };
 }
 
 /** A ruling apart from the names of its rules: renaming one changes nothing. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { email } from "@/lib/access/accounts";
+import { OPERATORS } from "@/lib/chap/conditions";
 import { personFor } from "@/lib/chap/envelope";
-import { ACTIONS, OPERATORS } from "@/lib/chap/policy";
+import { ACTIONS } from "@/lib/chap/policy";
 import { RISKS } from "@/lib/chap/quorum";
 import { jsonValue, list, MAX_EXPIRY_SECONDS, typedLabel } from "@/lib/input";
 import { POINTER } from "@/lib/json/pointer";

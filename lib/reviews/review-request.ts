@@ -1,5 +1,5 @@
 import type { Methods } from "@/lib/chap/envelope";
-import { approvalsMissing, type Requirement } from "@/lib/chap/quorum";
+import { approvalsMissing, type Requirement, WHY_UNCERTAIN } from "@/lib/chap/quorum";
 
 /** Whom a `review.request` goes to and under which rule, as near as CHAP's own terms come to ours. */
 export function addressing(
@@ -24,7 +24,7 @@ export function deadlineAfter(now: string, ...limits: (number | null | undefined
 
 export function ruleNames(requirements: readonly Requirement[]): string {
   const names = requirements.map(({ rule, uncertain }) =>
-    uncertain ? `"${rule}" (a value that it tests is missing or of another type)` : `"${rule}"`,
+    uncertain ? `"${rule}" (${WHY_UNCERTAIN})` : `"${rule}"`,
   );
   return names.join(" and ");
 }
