@@ -23,7 +23,7 @@ interface BulkDialogProps {
   onDone(decided: string[], message: string): void;
 }
 
-export default function BulkDialog({ filters, ...handlers }: BulkDialogProps): ReactNode {
+export function BulkDialog({ filters, ...handlers }: BulkDialogProps): ReactNode {
   // Read once and never refreshed: no call may join the table after it has been looked over.
   const offer = useData("bulk", filters, { staleTime: "static", gcTime: 0 });
   const title = (
@@ -44,7 +44,8 @@ function Offer({ calls, leftOut, onClose, onDone }: BulkOffer & Omit<BulkDialogP
   const chosen = calls.filter(({ id }) => !skipped.has(id)).map(({ id, digest }) => ({ id, digest }));
   const bulk = useAction(decideInBulkAction, (refused, { calls: sent, decision }) => {
     const decided = sent.map(({ id }) => id).filter((id) => !refused.some((refusal) => refusal.id === id));
-    onDone(decided, `You ${decision === "deny" ? "denied" : "approved"} ${plural(decided.length, "call")}.`);
+    const verb = decision === "deny" ? "denied" : "approved";
+    if (decided.length > 0) onDone(decided, `You ${verb} ${plural(decided.length, "call")}.`);
     if (refused.length === 0) onClose();
   });
   const ready = useArmed(calls) && chosen.length > 0 && !bulk.isPending;
@@ -55,7 +56,8 @@ function Offer({ calls, leftOut, onClose, onDone }: BulkOffer & Omit<BulkDialogP
     return (
       <>
         <ErrorText>
-          {plural(bulk.data.length, "call")} of {chosen.length} could not be decided. The rest were.
+          {plural(bulk.data.length, "call")} of {chosen.length} could not be decided.
+          {bulk.data.length < chosen.length && " The rest were."}
         </ErrorText>
         {[...new Set(bulk.data.map(({ reason }) => reason))].map((reason) => (
           <p key={reason}>{reason}</p>

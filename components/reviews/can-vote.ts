@@ -15,3 +15,16 @@ export function canVote(
     !approvers.includes(participant)
   );
 }
+
+/** How this person handed the call on, unless it has since changed or been handed back. They may still vote. */
+export function passOf(
+  { steps }: Pick<ReviewSummary, "steps">,
+  { participant }: Pick<Viewer, "participant">,
+): "abstain" | "ask" | undefined {
+  const latest = steps.findLast(
+    (step) => step.kind === "edit" || step.by === participant || step.to?.includes(participant),
+  );
+  return latest?.by === participant && (latest.kind === "abstain" || latest.kind === "ask")
+    ? latest.kind
+    : undefined;
+}

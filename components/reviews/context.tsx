@@ -7,7 +7,7 @@ import { Scroller } from "@/components/ui/scroller";
 import { Ago } from "@/components/ui/time";
 import { Badge } from "@/components/ui/tone";
 import { nameOf, POLICY } from "@/lib/chap/envelope";
-import { approvalsFor, type Requirement } from "@/lib/chap/quorum";
+import { approvalsFor, type Requirement, WHY_UNCERTAIN } from "@/lib/chap/quorum";
 import { decisiveStep } from "@/lib/chap/task";
 import { parseJson } from "@/lib/json/parse";
 import { childrenOf, isObject, stringifyJson } from "@/lib/json/value";
@@ -93,9 +93,7 @@ function Rule({ requirement, review }: { requirement: Requirement; review: Revie
           ? "Decided without a person."
           : `${approvalsFor(requirement, review.approvers)} of ${plural(approvals, "approval")}, from ${reviewers?.map(nameOf).join(", ") ?? "any reviewer"}.`}
       </p>
-      {uncertain && (
-        <p className="text-warn">It applies because a value that it tests is missing or of another type.</p>
-      )}
+      {uncertain && <p className="text-warn">It applies because {WHY_UNCERTAIN}.</p>}
     </div>
   );
 }

@@ -1,26 +1,26 @@
 import type { UseMutationResult } from "@tanstack/react-query";
-import dynamic from "next/dynamic";
 import { type ReactNode, useRef, useState } from "react";
 import type { DecisionForm } from "@/app/reviews/actions";
 import { useData } from "@/components/data/queries";
 import { Button } from "@/components/ui/button";
 import { ErrorText } from "@/components/ui/field";
-import { plural } from "@/components/ui/plural";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { Status } from "@/lib/chap/task";
 import type { Problem } from "@/lib/problem";
 import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
 import { ANSWER_FIELD } from "./answer-field";
 import { NoteFields, splitTags } from "./note-fields";
+import { PassDialog } from "./pass-dialog";
+import { releaseOf } from "./release";
 import { useArmed } from "./use-armed";
 import type { Draft } from "./use-draft";
 
-const PassDialog = dynamic(() => import("./pass-dialog"));
+export type Decision = UseMutationResult<Status, Problem, DecisionForm>;
 
 interface DecisionBarProps {
   review: ReviewDetail;
   draft: Draft;
-  decision: UseMutationResult<Status, Problem, DecisionForm>;
+  decision: Decision;
   onPassed(message: string): void;
 }
 
@@ -30,8 +30,11 @@ export function DecisionBar({ review, draft, decision, onPassed }: DecisionBarPr
   /** What was tried without a rationale. Ctrl+Enter then finishes that, and nothing else. */
   const [awaitingRationale, setAwaitingRationale] = useState<"deny" | "edit">();
   const [passing, setPassing] = useState<"abstain" | "ask">();
+  /** `decision.isPending` turns true only with the next render, which a second press can beat. */
+  const sending = useRef(false);
   const stopped = Boolean(useData("status").data?.stop);
-  const ready = useArmed(review.digest) && !decision.isPending && !decision.isSuccess;
+  const ready =
+    useArmed(review.digest) && draft.overtaken === undefined && !decision.isPending && !decision.isSuccess;
   const release = releaseOf(review, draft);
   const canRelease = release.possible && !stopped;
 
@@ -39,42 +42,55 @@ export function DecisionBar({ review, draft, decision, onPassed }: DecisionBarPr
     form: Pick<DecisionForm, "decision" | "argsJson" | "resultJson">,
     needs?: "deny" | "edit",
   ): void {
-    if (!ready) return;
-    setAwaitingRationale(needs);
+    // Even before the bar is armed, or the rationale that is typed next would be read as shortcuts.
     if (needs && !draft.rationale.trim()) {
+      setAwaitingRationale(needs);
       rationaleField.current?.focus();
       return;
     }
+    if (!ready || sending.current) return;
+    sending.current = true;
     const { rationale, intentPreserved: intent_preserved } = draft;
-    decision.mutate({
-      ...form,
-      id: review.id,
-      digest: review.digest,
-      rationale,
-      tags: splitTags(draft.tags),
-      intent_preserved,
-    });
+    const note = { rationale, tags: splitTags(draft.tags), intent_preserved };
+    decision.mutate(
+      { ...form, ...note, id: review.id, digest: review.digest },
+      { onError: () => (sending.current = false) },
+    );
   }
   const deny = (): void => send({ decision: "deny" }, "deny");
+  // Any rationale so far was written for the edit, so one key is not enough to send it as a denial's.
+  const denyAfterAsking = (): void => {
+    setAwaitingRationale("deny");
+    rationaleField.current?.focus();
+  };
   const approve = (): void =>
     void (canRelease && send(release.form, release.changes > 0 ? "edit" : undefined));
+  const beginEdit = (): void => {
+    setAwaitingRationale(undefined);
+    draft.beginEdit();
+  };
 
-  useShortcuts({
-    // A bare key approves only what the agent sent, never a draft that may be half done.
-    a: release.form.decision === "approve" && approve,
-    d: deny,
-    e:
-      review.wants === "result"
-        ? () => document.getElementById(ANSWER_FIELD)?.focus()
-        : review.editable && !draft.edit && draft.beginEdit,
-    r: () => rationaleField.current?.focus(),
-    t: () => tagsField.current?.focus(),
-    i: draft.edit && (() => draft.set({ intentPreserved: !draft.intentPreserved })),
-    s: () => setPassing("abstain"),
-    c: () => setPassing("ask"),
-    "Mod+Enter": awaitingRationale === "deny" ? deny : release.form.decision !== "approve" && approve,
-    Escape: () => setAwaitingRationale(undefined),
-  });
+  // Whoever was typing in the editor when it was taken away may type on, so no letter is a shortcut then.
+  useShortcuts(
+    draft.overtaken !== undefined
+      ? {}
+      : {
+          // A bare key approves only what the agent sent, never a draft that may be half done.
+          a: release.form.decision === "approve" && approve,
+          d: draft.edit ? denyAfterAsking : deny,
+          e:
+            review.wants === "result"
+              ? () => document.getElementById(ANSWER_FIELD)?.focus()
+              : review.editable && !draft.edit && beginEdit,
+          r: () => rationaleField.current?.focus(),
+          t: () => tagsField.current?.focus(),
+          i: draft.edit && (() => draft.set({ intentPreserved: !draft.intentPreserved })),
+          s: () => setPassing("abstain"),
+          c: () => setPassing("ask"),
+          "Mod+Enter": awaitingRationale === "deny" ? deny : release.form.decision !== "approve" && approve,
+          Escape: () => setAwaitingRationale(undefined),
+        },
+  );
 
   const isDenying = awaitingRationale === "deny";
   const missing = awaitingRationale !== undefined && !draft.rationale.trim();
@@ -134,7 +150,7 @@ export function DecisionBar({ review, draft, decision, onPassed }: DecisionBarPr
           {review.editable && (
             <Button
               shortcut={draft.edit ? undefined : "E"}
-              onClick={draft.edit ? () => draft.set({ edit: undefined }) : draft.beginEdit}
+              onClick={draft.edit ? () => draft.set({ edit: undefined }) : beginEdit}
             >
               {draft.edit ? "Discard" : "Edit"}
             </Button>
@@ -145,7 +161,6 @@ export function DecisionBar({ review, draft, decision, onPassed }: DecisionBarPr
             disabled={!canRelease}
             aria-disabled={!ready}
             aria-busy={decision.isPending}
-            className="aria-busy:opacity-60"
             onClick={approve}
           >
             {release.label}
@@ -162,32 +177,4 @@ export function DecisionBar({ review, draft, decision, onPassed }: DecisionBarPr
       )}
     </section>
   );
-}
-
-interface Release {
-  label: string;
-  possible: boolean;
-  changes: number;
-  form: Pick<DecisionForm, "decision" | "argsJson" | "resultJson">;
-}
-
-/** What the main button would send, given what has been typed. */
-function releaseOf({ wants, artefact }: ReviewDetail, { edit, check, answer }: Draft): Release {
-  if (edit) {
-    const changes = check?.changes ?? 0;
-    const label = changes > 0 ? `Approve with ${plural(changes, "change")}` : "Approve";
-    // Only text whose diff is on screen can be sent.
-    const possible = check?.text === edit.text && check.sound;
-    return { label, possible, changes, form: { decision: "edit", argsJson: edit.text } };
-  }
-  if (wants === "result" && (answer?.text || artefact.result === undefined)) {
-    const resultJson = answer?.isJson ? answer.text : JSON.stringify(answer?.text ?? "");
-    return {
-      label: "Answer",
-      possible: Boolean(answer?.text),
-      changes: 0,
-      form: { decision: "answer", resultJson },
-    };
-  }
-  return { label: "Approve", possible: true, changes: 0, form: { decision: "approve" } };
 }

@@ -19,7 +19,7 @@ const KEYS = [
   ["?", "This list"],
 ];
 
-export default function HelpDialog({ onClose }: { onClose(): void }): ReactNode {
+export function HelpDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <dl className="grid gap-2">

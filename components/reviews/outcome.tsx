@@ -6,15 +6,20 @@ import { ErrorText } from "@/components/ui/field";
 import { LocalTime } from "@/components/ui/time";
 import { may } from "@/lib/access/permissions";
 import { speakerOf } from "@/lib/audit/sentence";
-import type { Problem } from "@/lib/problem";
 import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
+import type { Decision } from "./decision-bar";
 
 /** Stands where the buttons would: how the call ended, or why this person has no say in it. */
-export function Outcome({ review, lost }: { review: ReviewDetail; lost: Problem | null }): ReactNode {
+export function Outcome({ review, decision }: { review: ReviewDetail; decision: Decision }): ReactNode {
   const { participant, role } = useViewer();
   const last = review.steps.at(-1);
   const deciders =
     review.state === "completed" && review.approvers.length > 0 ? review.approvers : [last?.by ?? ""];
+  // A decision whose answer was lost on the way back has been recorded all the same.
+  const recorded = review.steps.some(
+    ({ by, kind }) => by === participant && kind === decision.variables?.decision,
+  );
+  const refusal = recorded ? null : decision.error;
 
   function whyNot(): string {
     if (!may(role, "decide")) return "Auditors read, and do not decide.";
@@ -25,8 +30,8 @@ export function Outcome({ review, lost }: { review: ReviewDetail; lost: Problem 
 
   return (
     <div className="grid grid-cols-1 gap-1 border-t px-4 py-3 sm:px-5">
-      {lost && lost.code !== "unavailable" && (
-        <ErrorText>Your decision was not recorded. {lost.message}</ErrorText>
+      {refusal && refusal.code !== "unavailable" && (
+        <ErrorText>Your decision was not recorded. {refusal.message}</ErrorText>
       )}
       <p role="status" className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
         {review.status === "pending" || !last ? (

@@ -18,7 +18,7 @@ interface PassDialogProps {
   onPassed(message: string): void;
 }
 
-export default function PassDialog({ kind, review, onClose, onPassed }: PassDialogProps): ReactNode {
+export function PassDialog({ kind, review, onClose, onPassed }: PassDialogProps): ReactNode {
   const { participant } = useViewer();
   const people = useData("people", undefined, { enabled: kind === "ask" }).data;
   const colleagues = people?.filter(

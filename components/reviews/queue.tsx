@@ -12,6 +12,7 @@ import { nameOf } from "@/lib/chap/envelope";
 import { approvalsMissing } from "@/lib/chap/quorum";
 import type { QueueFilters } from "@/lib/reviews/list-queue";
 import type { ReviewSummary } from "@/lib/reviews/summary";
+import { passOf } from "./can-vote";
 import { ReviewLink } from "./review-link";
 
 interface QueueProps extends PagedData<"queue"> {
@@ -81,12 +82,12 @@ const Row = memo(function Row({ review, selected }: { review: ReviewSummary; sel
   );
 });
 
-function Votes({ review: { requirements, approvers, steps, wants } }: { review: ReviewSummary }): ReactNode {
+function Votes({ review }: { review: ReviewSummary }): ReactNode {
+  const { requirements, approvers, steps, wants } = review;
   const { participant } = useViewer();
   const needed = approvers.length + approvalsMissing(requirements, approvers);
-  const mine = approvers.includes(participant)
-    ? "you approved"
-    : steps.some(({ kind, by }) => kind === "abstain" && by === participant) && "you abstained";
+  const pass = passOf(review, { participant });
+  const mine = approvers.includes(participant) ? "you approved" : pass && `you ${pass}ed`;
   return (
     <>
       {wants === "result" && <Badge>wants an answer</Badge>}

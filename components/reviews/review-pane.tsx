@@ -22,6 +22,7 @@ import { canVote } from "./can-vote";
 import { Context } from "./context";
 import { DecisionBar } from "./decision-bar";
 import { Outcome } from "./outcome";
+import { OvertakenEdit } from "./overtaken-edit";
 import { ReviewLink } from "./review-link";
 import { useDraft } from "./use-draft";
 import { Warnings } from "./warnings";
@@ -29,7 +30,7 @@ import { Warnings } from "./warnings";
 const Editor = dynamic(() => import("@/components/editor/editor"), { ssr: false });
 const Edits = dynamic(() => import("./edits"));
 
-type OnDone = (review: ReviewDetail, message: string) => void;
+type OnDone = (ids: string[], message: string) => void;
 
 export function ReviewPane({ id, onDone }: { id: string; onDone: OnDone }): ReactNode {
   const query = useData("review", { id }, { staleTime: 0, refetchOnWindowFocus: false });
@@ -41,10 +42,10 @@ export function ReviewPane({ id, onDone }: { id: string; onDone: OnDone }): Reac
     { id },
     { enabled: review?.status === "pending", staleTime: 0, gcTime: 0, refetchInterval: 2000 },
   ).data;
-  const isBehind = review && watch && watch.steps > review.steps.length;
+  const known = review?.steps.length;
   useEffect(() => {
-    if (isBehind) void refetch();
-  }, [isBehind, refetch]);
+    if (watch && known !== undefined && watch.steps > known) void refetch({ cancelRefetch: false });
+  }, [watch, known, refetch]);
 
   if (!review) {
     return (
@@ -72,11 +73,11 @@ function OpenReview({
   const mine = canVote(review, useViewer());
 
   const finish = (message: string): void => {
-    draft.clear();
     void client.invalidateQueries({ queryKey: ["review", { id: review.id }] });
-    onDone(review, message);
+    onDone([review.id], message);
   };
   const decision = useAction(decideAction, (status) => {
+    draft.clear();
     void client.invalidateQueries({ queryKey: ["tags"] });
     finish(
       status === "pending"
@@ -90,6 +91,7 @@ function OpenReview({
       <Scroller className="min-h-0 flex-1 overflow-y-auto xl:flex xl:overflow-visible">
         <Scroller className="@container grid min-w-0 flex-1 grid-cols-1 content-start gap-3 p-4 sm:p-5 xl:overflow-y-auto">
           <Heading review={review} viewers={viewers} />
+          {mine && <OvertakenEdit draft={draft} />}
           <Warnings review={review} call={call} />
           {review.proposed && review.wants === "decision" && (
             <Edits review={review} proposed={review.proposed} />
@@ -116,7 +118,7 @@ function OpenReview({
       {mine ? (
         <DecisionBar review={review} draft={draft} decision={decision} onPassed={finish} />
       ) : (
-        <Outcome review={review} lost={decision.error} />
+        <Outcome review={review} decision={decision} />
       )}
     </article>
   );

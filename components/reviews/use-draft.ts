@@ -17,6 +17,8 @@ interface Typed {
 export interface Draft extends Typed {
   /** What the editor made of the text that it last saw. */
   check?: EditCheck;
+  /** The text of an edit that a colleague's change has overtaken. */
+  overtaken?: string;
   set(changes: Partial<Typed>): void;
   setArgs(text: string): void;
   setCheck(check: EditCheck): void;
@@ -55,6 +57,7 @@ export function useDraft({ id, digest }: { id: string; digest: string }, call: C
   return {
     ...typed,
     edit,
+    overtaken: edit ? undefined : typed.edit?.text,
     check: edit && check,
     set,
     setArgs,

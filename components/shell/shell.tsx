@@ -3,6 +3,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { OctagonPause, WifiOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Inline } from "@/components/call/revealed";
 import { createQueryClient, useData } from "@/components/data/queries";
 import { useLive } from "@/components/data/use-live";
 import { type Viewer, ViewerContext } from "@/components/data/viewer";
@@ -53,7 +54,7 @@ function Frame({ title, children }: Pick<ShellProps, "title" | "children">): Rea
           <Notice role="alert" tone="bad" icon={OctagonPause} className="rounded-none! border-b">
             <p className="line-clamp-3">
               <strong>Releases are stopped.</strong> {speakerOf(status.stop.by)}:{" "}
-              <bdi>{status.stop.reason}</bdi>
+              <Inline text={status.stop.reason} />
             </p>
           </Notice>
         )}

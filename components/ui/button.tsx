@@ -10,7 +10,7 @@ const VARIANTS = {
 };
 
 export function buttonClass(variant: keyof typeof VARIANTS = "plain"): string {
-  return `inline-flex min-h-8 shrink-0 items-center justify-center gap-1.5 rounded-md border px-2.5 font-medium whitespace-nowrap disabled:opacity-50 ${VARIANTS[variant]}`;
+  return `inline-flex min-h-8 shrink-0 items-center justify-center gap-1.5 rounded-md border px-2.5 font-medium whitespace-nowrap transition-[opacity,background-color] duration-100 disabled:opacity-50 aria-disabled:opacity-70 ${VARIANTS[variant]}`;
 }
 
 interface ButtonProps extends ComponentProps<"button"> {

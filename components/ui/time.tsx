@@ -12,10 +12,16 @@ function useClockText(spell: () => string): string {
   return useSyncExternalStore(everySecond, spell, () => "");
 }
 
-export function spanOf(seconds: number): string {
+function spanOf(seconds: number): string {
   if (seconds < 60) return `${Math.floor(seconds)}s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+}
+
+/** In the largest unit that leaves no remainder: 90 minutes are not "1h". */
+export function exactSpanOf(seconds: number): string {
+  if (seconds % 3600 === 0) return `${seconds / 3600}h`;
+  return seconds % 60 === 0 ? `${seconds / 60}m` : `${seconds}s`;
 }
 
 function Time({ at, spell }: { at: string; spell: (secondsSince: number) => string }): ReactNode {

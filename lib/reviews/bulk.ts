@@ -70,8 +70,8 @@ function flagOf(
     [twins?.denied, "Denied before"],
     [twins?.repeated, "Repeats a recent call"],
     [fact, fact?.kind === "new-value" ? "Holds a new value" : "Holds an unusually large number"],
-    [review.risk === "high", "High risk"],
     [review.requirements.some((requirement) => requirement.uncertain), "A rule could not be evaluated"],
+    [review.risk === "high", "High risk"],
     [review.steps.some((step) => step.kind !== "approve"), "A colleague edited it, abstained or asked"],
   ];
   return flags.find(([applies]) => applies)?.[1];

@@ -9,6 +9,8 @@ import { label, parseInput, wholeNumber } from "@/lib/input";
 import { type ReviewSummary, SUMMARY } from "./summary";
 
 const PAGE = 60;
+/** Without the keys that every artefact has, or a search for "id" would find them all. */
+const SEARCHED = sql`replace(replace(replace(${reviews.artefact}, '"tool":', ''), '"args":', ''), '"tool_call_id":', '')`;
 
 /** The same names as in the page's address. */
 export const queueFilters = z.object({
@@ -56,7 +58,7 @@ export function matching(workspace: string, filters: z.output<typeof queueFilter
   // The arguments are stored as JSON, so the words are looked for as JSON spells them.
   const words = q?.split(/\s+/).filter(Boolean) ?? [];
   const holds = (word: string): SQL =>
-    sql`strpos(lower(${reviews.artefact}), lower(${JSON.stringify(word).slice(1, -1)})) > 0`;
+    sql`strpos(lower(${SEARCHED}), lower(${JSON.stringify(word).slice(1, -1)})) > 0`;
   return and(
     eq(reviews.workspace, workspace),
     view === "pending" ? eq(reviews.status, "pending") : isNotNull(reviews.closedSeq),
