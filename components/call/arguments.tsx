@@ -9,6 +9,8 @@ import { looksLikeSql, TextBlock } from "./text-block";
 
 /** The arguments share this many rows. One that needs more, or nests deeper, is shown as JSON text. */
 const MAX_ROWS = 300;
+/** Past its share of marks, a text has its hidden characters spelled out in line. */
+const MARKS_PER_ROW = 4;
 const MAX_NESTING = 3;
 const MAX_INLINE_LENGTH = 120;
 
@@ -68,7 +70,10 @@ function Row({ path, value, facts, rows }: RowProps): ReactNode {
           </dl>
         ) : asBlock ? (
           <div className="w-full">
-            <TextBlock text={typeof value === "string" ? value : oneChildPerLine(value)} />
+            <TextBlock
+              text={typeof value === "string" ? value : oneChildPerLine(value)}
+              maxMarks={rows * MARKS_PER_ROW}
+            />
           </div>
         ) : (
           <InlineValue value={value} />

@@ -22,12 +22,13 @@ function withKeywords(text: string): ReactNode {
 }
 
 /** Text of several lines, or a long one. The numbers tell a real line break from a wrapped line. */
-export function TextBlock({ text }: { text: string }): ReactNode {
+export function TextBlock({ text, maxMarks }: { text: string; maxMarks?: number }): ReactNode {
+  const all = reveal(text, { maxMarks });
   const frame = "verbatim rounded-md border bg-canvas py-2";
   if (text.length > MAX_NUMBERED.characters || text.split("\n").length > MAX_NUMBERED.lines) {
     return (
       <div className={`${frame} px-3`}>
-        {piecesOf(reveal(text)).map((segments, i) => (
+        {piecesOf(all).map((segments, i) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: pieces of one text, which never move
           <div key={i} className="lazy-layout">
             <Segments segments={segments} />
@@ -40,7 +41,7 @@ export function TextBlock({ text }: { text: string }): ReactNode {
   const plain = looksLikeSql(text) ? withKeywords : undefined;
   return (
     <div className={`${frame} pr-3`}>
-      {linesOf(reveal(text)).map(({ number, segments }) => (
+      {linesOf(all).map(({ number, segments }) => (
         <div
           key={number}
           data-line={number}

@@ -137,7 +137,7 @@ function ConditionRow({ condition, lead, onChange }: ConditionRowProps): ReactNo
       <input
         aria-label="Argument"
         placeholder="amount"
-        className="control verbatim w-28 flex-1"
+        className="control verbatim w-28 grow"
         value={condition.path}
         onChange={({ target }) => onChange({ ...condition, path: target.value })}
       />
@@ -150,7 +150,7 @@ function ConditionRow({ condition, lead, onChange }: ConditionRowProps): ReactNo
       <input
         aria-label="Value"
         placeholder="1000"
-        className="control verbatim w-28 flex-2"
+        className="control verbatim w-28 grow-2"
         value={condition.value}
         onChange={({ target }) => onChange({ ...condition, value: target.value })}
       />

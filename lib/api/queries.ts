@@ -39,7 +39,7 @@ export function isQueryName(name: string): name is QueryName {
 }
 
 /** Each operation checks its own input, so it is safe to pass on whatever a browser sent. */
-export function runQuery<Name extends QueryName>(
+export async function runQuery<Name extends QueryName>(
   ctx: Context,
   name: Name,
   input: QueryInput<Name>,
