@@ -15,6 +15,20 @@ export function button(page: Page, name: string | RegExp) {
   return page.getByRole("button", { name, exact: true });
 }
 
+/** The call that is open. */
+export function card(page: Page) {
+  return page.getByRole("article", { name: "Call" });
+}
+
+export function queueRows(page: Page) {
+  return page.getByRole("region", { name: "Queue" }).getByRole("listitem");
+}
+
+/** Waits out the moment in which a call that has just come on screen takes no decision. */
+export function armed(page: Page): Promise<void> {
+  return expect(button(page, "Deny")).toBeEnabled();
+}
+
 /** Replaces the edit's whole text, in the JSON editor. */
 export async function typeJson(page: Page, text: string): Promise<void> {
   await button(page, "JSON").click();

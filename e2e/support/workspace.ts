@@ -44,7 +44,10 @@ export async function createWorkspace(url: string) {
         role,
         password: PASSWORD,
       });
-      return { email, participant, api: await keyFor(participant) };
+      const api = await keyFor(participant);
+      const decide = ({ id, digest }, decision: object = { decision: "approve" }) =>
+        api.json("POST", `/reviews/${id}/decision`, { digest, ...decision });
+      return { email, participant, api, decide };
     },
 
     setRules: (rules: object[]) => operator.json("PUT", `/workspaces/${id}/policy`, { rules }),
@@ -60,6 +63,11 @@ export async function createWorkspace(url: string) {
 
     /** The request as the agent is given it, as text. It waits for a decision that is on its way. */
     answerTo: (review: { request_id: string }) => agent.text("GET", `/requests/${review.request_id}?wait=15`),
+
+    /** The envelopes on the chain, as this person reads them. */
+    async envelopes(reader: { api: ReturnType<typeof client> }) {
+      return (await reader.api.json("GET", "/chain/export")).audit.map((entry) => entry.envelope);
+    },
 
     statusOf: async (review: { id: string }) => (await agent.json("GET", `/reviews/${review.id}`)).status,
   };
