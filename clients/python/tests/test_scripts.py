@@ -8,14 +8,15 @@ import pytest
 from support.server import PATIENCE_SECONDS, ROOT
 
 EXAMPLE = ROOT / "clients/python/examples/transfer.py"
-MANUAL = ROOT / "docs/python-client.md"
+MANUAL = [ROOT / "README.md", ROOT / "docs/python-client.md"]
 EDIT = {"args": '{"amount": 50, "to": "acct-7"}', "rationale": "Above the limit"}
 
 
 @pytest.fixture
 def manual(tmp_path):
     """Saves each of the manual's Python blocks under the name on its first line."""
-    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", MANUAL.read_text(), re.DOTALL):
+    text = "".join(page.read_text() for page in MANUAL)
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", text, re.DOTALL):
         (tmp_path / name).write_text(code)
 
 
@@ -53,6 +54,13 @@ def test_ctrl_c_takes_the_call_out_of_the_queue(workspace, launch):
     process.send_signal(signal.SIGINT)
     finish(process, -signal.SIGINT)
     assert workspace.status_of(review) == "cancelled"
+
+
+@pytest.mark.usefixtures("manual")
+def test_the_readme_agent(workspace, launch):
+    process = launch("agent.py")
+    workspace.decide_next("edit", **EDIT)
+    assert executions(finish(process)[0]) == ["amount=50 to=acct-7"]
 
 
 @pytest.mark.usefixtures("manual")
