@@ -45,7 +45,7 @@ export async function createWorkspace(url: string) {
         password: PASSWORD,
       });
       const api = await keyFor(participant);
-      const decide = ({ id, digest }, decision: object = { decision: "approve" }) =>
+      const decide = ({ id, digest }: { id: string; digest: string }, decision: object = { decision: "approve" }) =>
         api.json("POST", `/reviews/${id}/decision`, { digest, ...decision });
       return { email, participant, api, decide };
     },
@@ -66,7 +66,7 @@ export async function createWorkspace(url: string) {
 
     /** The envelopes on the chain, as this person reads them. */
     async envelopes(reader: { api: ReturnType<typeof client> }) {
-      return (await reader.api.json("GET", "/chain/export")).audit.map((entry) => entry.envelope);
+      return (await reader.api.json("GET", "/chain/export")).audit.map(({ envelope }: { envelope: object }) => envelope);
     },
 
     statusOf: async (review: { id: string }) => (await agent.json("GET", `/reviews/${review.id}`)).status,
