@@ -77,6 +77,29 @@ CREATE TABLE "viewers" (
 	CONSTRAINT "viewers_workspace_participant_pk" PRIMARY KEY("workspace","participant")
 );
 --> statement-breakpoint
+CREATE TABLE "anchoring" (
+	"workspace" text PRIMARY KEY NOT NULL,
+	"due_at" timestamptz NOT NULL,
+	"turn" bigint NOT NULL,
+	"anchored" text,
+	"submission" text,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"error" text
+);
+--> statement-breakpoint
+CREATE TABLE "anchors" (
+	"workspace" text NOT NULL,
+	"turn" bigint NOT NULL,
+	"size" bigint NOT NULL,
+	"checkpoint" text NOT NULL,
+	"service" text NOT NULL,
+	"statement" "bytea" NOT NULL,
+	"receipt" "bytea" NOT NULL,
+	"sent_at" timestamptz NOT NULL,
+	"anchored_at" timestamptz NOT NULL,
+	CONSTRAINT "anchors_workspace_turn_pk" PRIMARY KEY("workspace","turn")
+);
+--> statement-breakpoint
 CREATE TABLE "entries" (
 	"workspace" text NOT NULL,
 	"seq" bigint NOT NULL,
@@ -134,6 +157,23 @@ CREATE TABLE "workspaces" (
 	"stop" text
 );
 --> statement-breakpoint
+CREATE TABLE "facets" (
+	"workspace" text NOT NULL,
+	"seq" bigint NOT NULL,
+	"day" date NOT NULL,
+	"method" text NOT NULL,
+	"person" text,
+	"agent" text,
+	"tool" text,
+	"decision" text,
+	"decider" text,
+	"waited_ms" bigint,
+	"intent" text,
+	"tags" text[],
+	"paths" text[],
+	CONSTRAINT "facets_workspace_seq_pk" PRIMARY KEY("workspace","seq")
+);
+--> statement-breakpoint
 CREATE TABLE "signing" (
 	"workspace" text PRIMARY KEY NOT NULL,
 	"revision" bigint NOT NULL,
@@ -169,4 +209,14 @@ CREATE INDEX "reviews_by_likeness" ON "reviews" USING btree ("likeness","seq");-
 CREATE INDEX "reviews_pending" ON "reviews" USING btree ("workspace","seq") WHERE "reviews"."status" = 'pending';--> statement-breakpoint
 CREATE INDEX "reviews_due" ON "reviews" USING btree ("deadline") WHERE "reviews"."status" = 'pending' and "reviews"."deadline" is not null;--> statement-breakpoint
 CREATE INDEX "reviews_closed" ON "reviews" USING btree ("workspace","closed_seq") WHERE "reviews"."closed_seq" is not null;--> statement-breakpoint
-CREATE INDEX "reviews_closed_by_tool" ON "reviews" USING btree ("workspace","tool","closed_seq") WHERE "reviews"."closed_seq" is not null;
+CREATE INDEX "reviews_closed_by_tool" ON "reviews" USING btree ("workspace","tool","closed_seq") WHERE "reviews"."closed_seq" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_day" ON "facets" USING btree ("workspace","day","seq") WHERE "facets"."day" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_method" ON "facets" USING btree ("workspace","method","seq") WHERE "facets"."method" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_person" ON "facets" USING btree ("workspace","person","seq") WHERE "facets"."person" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_agent" ON "facets" USING btree ("workspace","agent","seq") WHERE "facets"."agent" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_tool" ON "facets" USING btree ("workspace","tool","seq") WHERE "facets"."tool" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_decision" ON "facets" USING btree ("workspace","decision","seq") WHERE "facets"."decision" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_decider" ON "facets" USING btree ("workspace","decider","seq") WHERE "facets"."decider" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_intent" ON "facets" USING btree ("workspace","intent","seq") WHERE "facets"."intent" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_tags" ON "facets" USING gin ("tags") WHERE "facets"."tags" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_paths" ON "facets" USING gin ("paths") WHERE "facets"."paths" is not null;

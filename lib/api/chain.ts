@@ -10,6 +10,8 @@ import { getCheckpoint, getVerifierKey } from "@/lib/audit/read-chain";
 import { verifyChain } from "@/lib/audit/verify-chain";
 import type { Services } from "@/lib/context";
 import { installPath } from "@/lib/db/install-path";
+import { exportOverrides } from "@/lib/insights/export-overrides";
+import { getInsights } from "@/lib/insights/get-insights";
 import { Problem } from "@/lib/problem";
 import { download, type Env, limitBody, readJson } from "./http";
 
@@ -18,6 +20,14 @@ const VERIFIER = "countersign-verifier.html";
 export function chainApi(): Hono<Env> {
   const api = new Hono<Env>();
   api.get("/chain/verify", async (c) => c.json(await verifyChain(c.var.ctx, c.req.query())));
+  api.get("/insights", async (c) => c.json(await getInsights(c.var.ctx, c.req.query())));
+  return api.route("/", chainDownloads());
+}
+
+/** The files that a key and a signed-in browser can both fetch. */
+export function chainDownloads(): Hono<Env> {
+  const api = new Hono<Env>();
+  api.get("/overrides/export", async (c) => download(c, await exportOverrides(c.var.ctx, c.req.query())));
   api.get("/chain/export", async (c) => download(c, await exportChain(c.var.ctx, c.req.query())));
   api.get("/chain/checkpoint", async (c) => c.text(await getCheckpoint(c.var.ctx)));
   api.get("/chain/key", (c) => c.text(getVerifierKey(c.var.ctx)));

@@ -1,11 +1,11 @@
 import { Hono } from "hono";
 import { streamSSE } from "hono/streaming";
 import { actorIn, authenticateSession } from "@/lib/access/authenticate";
-import { exportChain } from "@/lib/audit/export-chain";
 import type { Services } from "@/lib/context";
 import { parseJson } from "@/lib/json/parse";
 import { topics } from "@/lib/ledger/changes";
-import { download, type Env } from "./http";
+import { chainDownloads } from "./chain";
+import type { Env } from "./http";
 import { isQueryName, runQuery } from "./queries";
 
 const HEARTBEAT_MS = 5000;
@@ -26,7 +26,7 @@ export function dashboardApi(services: Services): Hono<Env> {
   api.get("/events", (c) => {
     const response = streamSSE(c, async (stream) => {
       let changed = true;
-      const topic = topics.entryAppended(c.var.ctx.actor.workspace);
+      const topic = topics.workspaceChanged(c.var.ctx.actor.workspace);
       let wake = (): void => {};
       const unsubscribe = services.changes.subscribe(topic, () => {
         changed = true;
@@ -48,7 +48,7 @@ export function dashboardApi(services: Services): Hono<Env> {
     return response;
   });
 
-  api.get("/export", async (c) => download(c, await exportChain(c.var.ctx, c.req.query())));
+  api.route("/", chainDownloads());
 
   api.get("/:query", async (c) => {
     const name = c.req.param("query");

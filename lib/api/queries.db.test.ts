@@ -17,6 +17,11 @@ const ALLOWED = {
       "entries",
       "entry",
       "seal",
+      "matches",
+      "entryChoices",
+      "story",
+      "verdict",
+      "insights",
       "anchoring",
       "leaves",
       "range",
@@ -30,7 +35,7 @@ test("a workspace's people may run the dashboard's queries, and its agents none"
   const input = { id: (await ws.submit()).id, tool: "transfer", seq: 0, from: 0, to: 1 };
   for (const [name, allowed] of Object.entries(ALLOWED)) {
     for (const caller of [...PEOPLE, "agent"]) {
-      const outcome = await runQuery(await ws[caller].context(), name, input).then(
+      const outcome = await runQuery(await ws[caller].context(), name, name === "insights" ? {} : input).then(
         () => "allowed",
         ({ code }) => code,
       );

@@ -1,9 +1,13 @@
 import { listKeys } from "@/lib/access/keys";
 import { listPeople } from "@/lib/access/list-members";
 import { getAnchoring } from "@/lib/anchoring/read-anchors";
-import { getEntry, listEntries } from "@/lib/audit/browse-chain";
+import { countMatches, listEntries } from "@/lib/audit/browse-chain";
+import { getEntry, getStory } from "@/lib/audit/get-entry";
+import { listEntryChoices } from "@/lib/audit/list-entry-choices";
 import { getLeaves, getRange, getSeal } from "@/lib/audit/read-chain";
+import { verifyChain } from "@/lib/audit/verify-chain";
 import type { Context } from "@/lib/context";
+import { getInsights } from "@/lib/insights/get-insights";
 import { offerBulk } from "@/lib/reviews/bulk";
 import { getReviewDetail } from "@/lib/reviews/get-review-detail";
 import { getStatus } from "@/lib/reviews/get-status";
@@ -23,7 +27,12 @@ const QUERIES = {
   people: listPeople,
   keys: listKeys,
   entries: listEntries,
+  matches: countMatches,
+  entryChoices: listEntryChoices,
   entry: getEntry,
+  story: getStory,
+  insights: getInsights,
+  verdict: verifyChain,
   seal: getSeal,
   anchoring: getAnchoring,
   leaves: getLeaves,

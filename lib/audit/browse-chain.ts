@@ -1,12 +1,10 @@
-import { eq, inArray } from "drizzle-orm";
-import { z } from "zod";
+import { inArray } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
-import type { Entry } from "@/lib/chap/link";
 import type { Context } from "@/lib/context";
-import { entries, reviews } from "@/lib/db/schema";
+import { facets, reviews } from "@/lib/db/schema";
 import { parseInput, wholeNumber } from "@/lib/input";
-import { readEntries, readHead, streamEntries } from "@/lib/ledger/read";
-import { Problem } from "@/lib/problem";
+import { type EntryFilterInput, entryFilter, isFiltered, matching, rangeOf } from "./entry-filter";
+import { searchEntries } from "./search-entries";
 import { type Sentence, sentenceFor } from "./sentence";
 
 const PAGE = 100;
@@ -16,52 +14,37 @@ export interface EntryLine extends Sentence {
   arrived: string;
 }
 
-/** A page of the chain as sentences, newest first. */
+/** A page of the matching entries as sentences, newest first. Only a `next` of null is the end. */
 export async function listEntries(
   { db, actor }: Context,
-  input: { cursor?: number },
+  input: EntryFilterInput & { cursor?: number },
 ): Promise<{ items: EntryLine[]; next: number | null }> {
   requirePermission(actor.role, "readAll");
-  const { cursor } = parseInput(z.object({ cursor: wholeNumber.optional() }), input);
-  const page = await readEntries(db, actor.workspace, { to: cursor, newestFirst: true, limit: PAGE });
-  const taskIds = page.flatMap((entry) => entry.taskId ?? []);
+  const { cursor, ...filter } = parseInput(entryFilter.extend({ cursor: wholeNumber.optional() }), input);
+  const range = await rangeOf(db, actor.workspace, { ...filter, before: cursor ?? filter.before });
+  const search = { filter, range, limit: PAGE, newestFirst: true };
+  const { found, rest } = await searchEntries(db, actor.workspace, search);
+
+  const taskIds = found.flatMap((entry) => entry.taskId ?? []);
   const calls = await db
     .select({ id: reviews.id, tool: reviews.tool })
     .from(reviews)
     .where(inArray(reviews.id, taskIds));
   const tools = new Map<string | null, string>(calls.map(({ id, tool }) => [id, tool]));
 
-  const items = page.map(({ seq, arrived, envelope, taskId }) => ({
+  const items = found.map(({ seq, arrived, envelope, taskId }) => ({
     seq,
     arrived,
     ...sentenceFor(envelope, tools.get(taskId)),
   }));
-  return { items, next: page.at(-1)?.seq || null };
+  return { items, next: rest?.to ?? null };
 }
 
-export interface EntryDetail {
-  entry: Entry;
-  /** The link that the chain records for it: the next entry's `prev_hash`, or the head. */
-  recordedLink: string;
-  taskId: string | null;
-  /** All the entries of the call that it is about, or else just itself. */
-  story: Entry[];
-}
-
-export async function getEntry({ db, actor }: Context, input: { seq: number }): Promise<EntryDetail> {
+/** How many entries match. Null for a search of text, whose matches are known only once all are read. */
+export async function countMatches({ db, actor }: Context, input: EntryFilterInput): Promise<number | null> {
   requirePermission(actor.role, "readAll");
-  const { seq } = parseInput(z.object({ seq: wholeNumber }), input);
-  // The head is read first: if the chain grows meanwhile, the next entry is there to be found.
-  const head = await readHead(db, actor.workspace);
-  const [entry, next] = await readEntries(db, actor.workspace, { from: seq, limit: 2 });
-  if (entry?.seq !== seq) throw new Problem("not_found", `The chain has no entry ${seq}.`);
-
-  const { taskId } = entry;
-  const story: Entry[] = taskId ? [] : [entry];
-  if (taskId) {
-    for await (const page of streamEntries(db, actor.workspace, { where: eq(entries.taskId, taskId) })) {
-      if (story.push(...page) >= PAGE) break;
-    }
-  }
-  return { entry, recordedLink: next?.prevHash ?? head.hash, taskId, story };
+  const filter = parseInput(entryFilter, input);
+  if (filter.q) return null;
+  const range = await rangeOf(db, actor.workspace, filter);
+  return isFiltered(filter) ? db.$count(facets, matching(actor.workspace, filter, range)) : range.to;
 }

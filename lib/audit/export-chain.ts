@@ -10,15 +10,19 @@ import { firstRows } from "@/lib/db/page";
 import { members, reviews } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
 import { MAX_PAGE_ENTRIES, streamEntries } from "@/lib/ledger/read";
+import { type EntryFilter, entryFilter, isFiltered, rangeOf } from "./entry-filter";
+import { streamMatches } from "./search-entries";
 
-const exportInput = z.object({
-  format: z
-    .string()
-    .trim()
-    .toLowerCase()
-    .pipe(z.enum(["json", "jsonl", "csv"]))
-    .default("json"),
-});
+const exportInput = entryFilter
+  .extend({
+    format: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .pipe(z.enum(["json", "jsonl", "csv"]))
+      .default("json"),
+  })
+  .strict();
 
 const MEDIA_TYPES = { json: "application/json", jsonl: "application/jsonl", csv: "text/csv; charset=utf-8" };
 
@@ -28,22 +32,47 @@ export interface Download {
   chunks: AsyncIterable<string>;
 }
 
+type Format = keyof typeof MEDIA_TYPES;
+type Writers = { suffix: string } & Record<Format, () => AsyncIterable<string>>;
+
 /** The chain up to its present head, a page at a time, so that its length costs no memory. */
 export async function exportChain(ctx: Context, input: unknown): Promise<Download> {
   const { workspace, role } = ctx.actor;
   requirePermission(role, "readAll");
-  const { format } = parseInput(exportInput, input);
-  const seal = await sealWithAnchors(ctx, workspace);
-  const pages = streamEntries(ctx.db, workspace, { to: seal.head.end });
-  const write = {
-    json: () => asJson(ctx, pages, seal),
-    jsonl: () => asLines(pages, seal),
-    csv: () => asCsv(pages),
-  };
+  const { format, ...filter } = parseInput(exportInput, input);
+  const write = await (isFiltered(filter) ? partOfChain(ctx, filter) : wholeChain(ctx));
   return {
-    fileName: `${workspace}-chain${seal.alarm ? "-unsigned" : ""}.${format}`,
+    fileName: `${workspace}-chain${write.suffix}.${format}`,
     mediaType: MEDIA_TYPES[format],
     chunks: write[format](),
+  };
+}
+
+async function wholeChain(ctx: Context): Promise<Writers> {
+  const seal = await sealWithAnchors(ctx, ctx.actor.workspace);
+  const pages = streamEntries(ctx.db, ctx.actor.workspace, { to: seal.head.end });
+  return {
+    suffix: seal.alarm ? "-unsigned" : "",
+    json: () => asJson(ctx, pages, seal),
+    jsonl: () => asLines(pages, sealMembers(seal)),
+    csv: () => asCsv(pages),
+  };
+}
+
+/** Every format says that it is not a whole chain, and none carries a checkpoint that could suggest it. */
+async function partOfChain({ db, actor: { workspace } }: Context, filter: EntryFilter): Promise<Writers> {
+  const range = await rangeOf(db, workspace, filter);
+  const pages = streamMatches(db, workspace, { filter, range, limit: MAX_PAGE_ENTRIES });
+  const notice = `"partial":true,"filter":${JSON.stringify(filter)}`;
+  return {
+    suffix: "-partial",
+    async *json() {
+      yield `{"id":${JSON.stringify(workspace)},${notice},"audit":[`;
+      yield* joined(pages, entryJson);
+      yield "\n]}\n";
+    },
+    jsonl: () => asLines(pages, notice),
+    csv: () => asCsv(pages, { partial: "not a whole chain", filter: JSON.stringify(filter) }),
   };
 }
 
@@ -113,25 +142,41 @@ async function* taskPages({ db, actor }: Context, end: number): AsyncGenerator<o
   }
 }
 
-/** Every line is an entry. The first carries the seal too, where cutting off the end cannot remove it. */
-async function* asLines(pages: AsyncIterable<Entry[]>, seal: AnchoredSeal): AsyncGenerator<string> {
-  let sealed = false;
+/** Every line is an entry. The first carries `members` too, where cutting off the end cannot remove them. */
+async function* asLines(pages: AsyncIterable<Entry[]>, members: string): AsyncGenerator<string> {
+  let said = false;
   for await (const page of pages) {
     const lines = page.map(entryJson);
-    if (!sealed) lines[0] = `${lines[0]?.slice(0, -1)},${sealMembers(seal)}}`;
-    sealed = true;
+    if (!said) lines[0] = `${lines[0]?.slice(0, -1)},${members}}`;
+    said = true;
     yield `${lines.join("\n")}\n`;
   }
+  if (!said) yield `{${members}}\n`;
 }
 
-async function* asCsv(pages: AsyncIterable<Entry[]>): AsyncGenerator<string> {
+/** `notes` are further columns, the same in every row, so that no sorting or copying loses them. */
+async function* asCsv(
+  pages: AsyncIterable<Entry[]>,
+  notes: Record<string, string> = {},
+): AsyncGenerator<string> {
   const columns = ["seq", "arrived", "method", "from", "recorded_by", "prev_hash", "hash", "envelope"];
   // Without the byte order mark, Excel reads UTF-8 as another encoding.
-  yield toCsv([columns], { bom: true });
+  yield toCsv([[...columns, ...Object.keys(notes)]], { bom: true });
   for await (const page of pages) {
     const rows = page.map(({ seq, arrived, envelope, prevHash, recordedBy }) => {
       const { method, params }: Envelope = JSON.parse(envelope);
-      return [seq, arrived, method, params.from, recordedBy, prevHash, linkOf(envelope, prevHash), envelope];
+      const link = linkOf(envelope, prevHash);
+      return [
+        seq,
+        arrived,
+        method,
+        params.from,
+        recordedBy,
+        prevHash,
+        link,
+        envelope,
+        ...Object.values(notes),
+      ];
     });
     yield toCsv(rows, { escape_formulas: true });
   }

@@ -91,6 +91,8 @@ function predicateOf({ method, params }: Envelope, tool: string): Predicate {
       return { did: "stopped all releases", detail: params.reason, tone: "bad" };
     case "countersign.resume":
       return { did: "resumed releases" };
+    case "countersign.clear_alarm":
+      return { did: "cleared the alarm", detail: params.reason, tone: "bad" };
     default:
       return { did: "recorded", what: method };
   }

@@ -24,12 +24,11 @@ export class Signer {
     private readonly written: WrittenHeads,
     private readonly secret: string,
     private readonly dataDir: string,
+    private readonly onAlarm?: (workspace: string) => void,
   ) {}
 
   keyOf(workspace: string): SigningKey {
-    const origin = `countersign/${workspace}`;
-    const seed = () => Buffer.from(deriveSecret(this.secret, `checkpoints of ${origin}`), "base64url");
-    const key = this.#keys.get(workspace) ?? new SigningKey(origin, seed());
+    const key = this.#keys.get(workspace) ?? checkpointKey(this.secret, workspace);
     this.#keys.set(workspace, key);
     return key;
   }
@@ -98,6 +97,7 @@ export class Signer {
       const alarm = { at: new Date().toISOString(), reason: grown.objection };
       if (!(await updateSigning(db, row, { alarm }))) return undefined;
       log.error({ workspace }, `Alarm: ${alarm.reason}`);
+      this.onAlarm?.(workspace);
       return sealWith(own ?? row.checkpoint, alarm);
     }
 
@@ -125,4 +125,9 @@ export class Signer {
 
 function stateOf({ length, hash }: Head, checkpoint: string | null, alarmed: boolean): string {
   return `${length} ${hash} ${checkpoint} ${alarmed}`;
+}
+
+export function checkpointKey(secret: string, workspace: string): SigningKey {
+  const origin = `countersign/${workspace}`;
+  return new SigningKey(origin, Buffer.from(deriveSecret(secret, `checkpoints of ${origin}`), "base64url"));
 }

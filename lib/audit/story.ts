@@ -5,6 +5,7 @@ import { applyPatch } from "@/lib/chap/patch";
 import { callOf, type Step } from "@/lib/chap/task";
 import { type Change, diffJson } from "@/lib/json/diff";
 import { type JsonObject, stringifyJson } from "@/lib/json/value";
+import { ruleChanges } from "./rule-changes";
 import { type Sentence, sentenceFor } from "./sentence";
 
 /** One entry, as a reader wants to see it. */
@@ -20,10 +21,11 @@ export interface Chapter {
 }
 
 /** Tells a call's story from its entries alone, never from the review tables. */
-export function tellStory(entries: readonly Entry[]): Chapter[] {
+export function tellStory(entries: readonly Entry[], earlierRules?: Entry): Chapter[] {
   let artefact: Artefact | undefined;
 
-  const bodyOf = ({ method, params }: Envelope): Partial<Chapter> => {
+  const bodyOf = (envelope: Envelope): Partial<Chapter> => {
+    const { method, params } = envelope;
     switch (method) {
       case "task.create":
         artefact = params.input;
@@ -48,6 +50,8 @@ export function tellStory(entries: readonly Entry[]): Chapter[] {
           note: { ...note, intentPreserved: params.intent_preserved },
         };
       }
+      case "countersign.set_policy":
+        return { changes: ruleChanges(earlierRules && JSON.parse(earlierRules.envelope), envelope) };
       default: {
         const {
           workspace: _workspace,

@@ -1,4 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
+import type { Envelope } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
 import type { Task } from "@/lib/chap/task";
 import type { Database, Queryable } from "@/lib/db/client";
@@ -8,6 +9,7 @@ import { project, type ReviewRow } from "@/lib/ledger/projection";
 import { readHead, streamEntries } from "@/lib/ledger/read";
 import { Replay } from "@/lib/proof/replay";
 import { type Check, checked, type Fault, fault, skipped } from "@/lib/proof/verdict";
+import { FacetCheck } from "./facet-check";
 
 const ROWS_PER_QUERY = 250;
 
@@ -17,20 +19,27 @@ const ROWS_PER_QUERY = 250;
  */
 export class TableCheck {
   readonly replay = new Replay({
-    onEntry: (entry, taskId) => this.#compareIndex(entry, taskId),
+    onEntry: (entry, envelope, task) => this.#compareIndex(entry, envelope, task),
     onClosed: (task) => this.#closed.push(task),
   });
   readonly #closed: Task[] = [];
+  readonly #facets: FacetCheck;
   #replayed = 0;
   #fault: Fault | undefined;
 
   constructor(
     private readonly db: Database,
     private readonly workspace: string,
-  ) {}
+  ) {
+    this.#facets = new FacetCheck(db, workspace);
+  }
 
-  /** A closed call's row never changes again, so it can be read at any time. */
+  /** A closed call's row never changes again, nor do an entry's facets, so they can be read at any time. */
   async compareClosed(): Promise<void> {
+    await this.#guarded(async () => {
+      const odd = await this.#facets.firstDifference();
+      if (odd) this.#differs(odd.seq, `The ${odd.column} of entry ${odd.seq} in the explorer's index`);
+    });
     while (this.#closed.length > 0) {
       const tasks = this.#closed.splice(0, ROWS_PER_QUERY);
       await this.#guarded(async () => {
@@ -67,7 +76,7 @@ export class TableCheck {
 
   async #compareWorkspace(): Promise<void> {
     const { workspace, replay } = this;
-    const [[controls], roles, holders, calls] = await this.#inStep((tx) =>
+    const [[controls], roles, holders, calls, [indexed]] = await this.#inStep((tx) =>
       Promise.all([
         tx
           .select({ rules: workspaces.rules, stop: workspaces.stop })
@@ -79,6 +88,7 @@ export class TableCheck {
           .where(eq(members.workspace, workspace)),
         tx.select({ id: keys.id, value: keys.participant }).from(keys).where(eq(keys.workspace, workspace)),
         tx.$count(reviews, eq(reviews.workspace, workspace)),
+        this.#facets.readEnds(tx),
       ]),
     );
     if (!same(controls?.rules, replay.standing.controls.rules)) this.#differs(null, "The rules in force");
@@ -86,6 +96,8 @@ export class TableCheck {
     this.#compareList("The role of", roles, replay.standing.roles);
     this.#compareList("The key", holders, replay.standing.keys);
     if (calls !== replay.calls) this.#differs(null, "The number of reviews");
+    if (indexed?.first !== 0 || indexed.last !== this.#replayed - 1)
+      this.#differs(null, "The number of entries in the explorer's index");
   }
 
   /** Reads rows, and brings the replay to the very moment at which they were read. */
@@ -112,8 +124,10 @@ export class TableCheck {
     return new Map(rows.map((row) => [row.id, row]));
   }
 
-  #compareIndex(entry: Entry & { taskId?: string | null }, taskId: string | undefined): void {
+  #compareIndex(entry: Entry & { taskId?: string | null }, envelope: Envelope, task?: Task): void {
     this.#replayed = entry.seq + 1;
+    this.#facets.expect(entry.seq, envelope, task);
+    const taskId = "task_id" in envelope.params ? envelope.params.task_id : task?.id;
     if ((entry.taskId ?? undefined) !== taskId)
       this.#differs(entry.seq, `The call that entry ${entry.seq} is filed under`);
   }

@@ -60,7 +60,7 @@ test("all that the server writes verifies: there, in its exports, and in a brows
     getRange: (range) => getRange(ctx, range),
     getLeaves: (range) => getLeaves(ctx, range),
   };
-  expect((await checkInBrowser({ server, mode: "full" })).verdict).toMatchObject(same);
+  expect((await checkInBrowser({ server })).verdict).toMatchObject(same);
 });
 
 test("a full check is not misled by calls that are decided while it runs", async () => {

@@ -1,8 +1,8 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, gte, sql } from "drizzle-orm";
 import { statusOf } from "@/lib/chap/task";
 import { incoming, rowsOf } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
-import { entries, members, requests, reviews, workspaces } from "@/lib/db/schema";
+import { entries, facets, members, requests, reviews, workspaces } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
 import { topics } from "./changes";
 import { type Book, idempotencyId } from "./draft";
@@ -70,6 +70,7 @@ export async function openBook(tx: Queryable, id: string, needs: readonly Needs[
     tasks: new Map(tasks.map((task) => [task.id, task])),
     knownRequests: new Map(known.map((request) => [idempotencyId(request.agent, request.key), request])),
     newEntries: [],
+    newFacets: [],
     newRequests: [],
     changedTasks: new Map(),
   };
@@ -77,12 +78,20 @@ export async function openBook(tx: Queryable, id: string, needs: readonly Needs[
 
 /** Stores the entries, their projection and the new head, in one round trip. */
 export async function saveBook(tx: Queryable, book: Book): Promise<void> {
-  if (book.newEntries.length === 0) return;
+  const [first] = book.newEntries;
+  if (!first) return;
   const { id, ...head } = book.workspace;
   const projected = [...book.changedTasks.values()].map((task) => project(id, task));
 
   await Promise.all([
     tx.insert(entries).select(rowsOf(entries, book.newEntries)).prepare("append").execute(),
+    // There are such rows only if the chain's tail was cut off. They must not stop it from going on.
+    tx
+      .delete(facets)
+      .where(and(eq(facets.workspace, id), gte(facets.seq, first.seq)))
+      .prepare("drop_facets")
+      .execute(),
+    tx.insert(facets).select(rowsOf(facets, book.newFacets)).prepare("add_facets").execute(),
     tx.update(workspaces).set(head).where(eq(workspaces.id, id)).prepare("advance").execute(),
     book.newRequests.length > 0 &&
       tx.insert(requests).select(rowsOf(requests, book.newRequests)).prepare("add_requests").execute(),
@@ -100,5 +109,8 @@ export async function saveBook(tx: Queryable, book: Book): Promise<void> {
 export function changesIn({ workspace, newEntries, changedTasks }: Book): string[] {
   if (newEntries.length === 0) return [];
   const closed = [...changedTasks.values()].filter((task) => statusOf(task) !== "pending");
-  return [topics.entryAppended(workspace.id), ...closed.map((task) => topics.reviewClosed(task.requestId))];
+  return [
+    topics.workspaceChanged(workspace.id),
+    ...closed.map((task) => topics.reviewClosed(task.requestId)),
+  ];
 }

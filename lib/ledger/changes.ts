@@ -8,7 +8,8 @@ const TOPICS_PER_NOTICE = 80;
 
 /** What can be waited for. */
 export const topics = {
-  entryAppended: (workspace: string): string => workspace,
+  /** An entry was appended, or the alarm was raised. */
+  workspaceChanged: (workspace: string): string => workspace,
   releasesResumed: (workspace: string): string => `${workspace}/resumed`,
   /** Once for each of the request's reviews. */
   reviewClosed: (requestId: string): string => requestId,

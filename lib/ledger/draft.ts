@@ -6,6 +6,7 @@ import { linkOf } from "@/lib/chap/link";
 import type { Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import type { entries, requests, workspaces } from "@/lib/db/schema";
+import { type FacetRow, facetsOf } from "./facets";
 
 export type Workspace = typeof workspaces.$inferSelect;
 export type RequestRow = typeof requests.$inferInsert;
@@ -19,6 +20,7 @@ export interface Book {
   /** By `idempotencyId`. */
   knownRequests: Map<string, KnownRequest>;
   newEntries: (typeof entries.$inferInsert)[];
+  newFacets: FacetRow[];
   newRequests: RequestRow[];
   changedTasks: Map<string, Task>;
 }
@@ -32,6 +34,7 @@ export class Draft {
   readonly #book: Book;
   readonly #recordedBy: string;
   readonly #entries: Book["newEntries"] = [];
+  readonly #facets: FacetRow[] = [];
   readonly #requests: RequestRow[] = [];
   readonly #tasks = new Map<string, Task>();
   #workspace: Workspace;
@@ -82,6 +85,7 @@ export class Draft {
     if (task && task !== before) this.#tasks.set(task.id, task);
     const recordedBy = this.#recordedBy;
     this.#entries.push({ workspace, seq, arrived, envelope: text, prevHash, recordedBy, taskId: task?.id });
+    this.#facets.push(facetsOf(seq, envelope, task));
     this.#workspace = {
       ...this.#workspace,
       ...controlsFrom(envelope),
@@ -96,6 +100,7 @@ export class Draft {
     const book = this.#book;
     book.workspace = this.#workspace;
     book.newEntries.push(...this.#entries);
+    book.newFacets.push(...this.#facets);
     for (const [id, task] of this.#tasks) {
       book.tasks.set(id, task);
       book.changedTasks.set(id, task);

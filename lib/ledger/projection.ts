@@ -31,6 +31,6 @@ function previewOf({ args }: Call): ReviewRow["preview"] {
     .map(([name, value]) => [clip(name), clip(typeof value === "string" ? value : stringifyJson(value))]);
 }
 
-function clip(text: string): string {
+export function clip(text: string): string {
   return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : text;
 }

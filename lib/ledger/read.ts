@@ -31,6 +31,8 @@ export interface EntryQuery {
   limit?: number;
 }
 
+export type StoredEntry = Entry & { taskId: string | null };
+
 type StoredRow = Record<"seq" | "arrived" | "envelope" | "prev_hash" | "recorded_by", string> & {
   task_id: string | null;
 };
@@ -40,7 +42,7 @@ export async function readEntries(
   db: Queryable,
   workspace: string,
   { from, to, where, newestFirst = false, limit = MAX_PAGE_ENTRIES }: EntryQuery,
-): Promise<(Entry & { taskId: string | null })[]> {
+): Promise<StoredEntry[]> {
   const direction = newestFirst ? desc : asc;
   const inRange = and(
     eq(entries.workspace, workspace),
@@ -81,7 +83,7 @@ export async function* streamEntries(
   db: Queryable,
   workspace: string,
   query: Pick<EntryQuery, "from" | "to" | "where">,
-): AsyncGenerator<Entry[]> {
+): AsyncGenerator<StoredEntry[]> {
   for (let from = query.from; ; ) {
     const page = await readEntries(db, workspace, { ...query, from });
     const last = page.at(-1);

@@ -21,7 +21,8 @@ interface Sequel {
 
 /** For a caller that has its own copy of the state, to compare. */
 export interface ReplayListener {
-  onEntry(entry: Entry, taskId: string | undefined): void;
+  /** `task` is as the entry leaves it. A refused attempt comes with none. */
+  onEntry(entry: Entry, envelope: Envelope, task?: Task): void;
   onClosed(task: Task): void;
 }
 
@@ -79,7 +80,7 @@ export class Replay {
       return ruleIgnored(seq, "no rule made this decision");
     }
     // A refused attempt changes nothing, and may well be on a call that has closed.
-    if (method === "countersign.refused") return void this.listener?.onEntry(entry, taskId);
+    if (method === "countersign.refused") return void this.listener?.onEntry(entry, envelope);
 
     const before = taskId === undefined ? undefined : this.open.get(taskId);
     if (taskId !== undefined && !before)
@@ -87,7 +88,7 @@ export class Replay {
     const senderRole = this.standing.roles.get(params.from);
     const stopped = this.standing.controls.stop !== null;
     const task = transition(before, envelope, { seq, arrived, link, senderRole, stopped });
-    this.listener?.onEntry(entry, task?.id);
+    this.listener?.onEntry(entry, envelope, task);
     if (!task) return undefined;
 
     let objection: string | undefined;

@@ -5,6 +5,7 @@ import { RISKS } from "@/lib/chap/quorum";
 import { STATUSES } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { members, reviews } from "@/lib/db/schema";
+import { holdsWords } from "@/lib/db/words";
 import { label, parseInput, wholeNumber } from "@/lib/input";
 import { type ReviewSummary, SUMMARY } from "./summary";
 
@@ -55,10 +56,6 @@ export async function listQueue(
 
 export function matching(workspace: string, filters: z.output<typeof queueFilters>): SQL | undefined {
   const { view, q, tool, agent, risk, status, age } = filters;
-  // The arguments are stored as JSON, so the words are looked for as JSON spells them.
-  const words = q?.split(/\s+/).filter(Boolean) ?? [];
-  const holds = (word: string): SQL =>
-    sql`strpos(lower(${SEARCHED}), lower(${JSON.stringify(word).slice(1, -1)})) > 0`;
   return and(
     eq(reviews.workspace, workspace),
     view === "pending" ? eq(reviews.status, "pending") : isNotNull(reviews.closedSeq),
@@ -67,7 +64,7 @@ export function matching(workspace: string, filters: z.output<typeof queueFilter
     risk && eq(reviews.risk, risk),
     status && eq(reviews.status, status),
     age ? lt(reviews.createdAt, new Date(Date.now() - age * 60_000).toISOString()) : undefined,
-    ...words.map(holds),
+    holdsWords(SEARCHED, q),
   );
 }
 

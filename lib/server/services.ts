@@ -4,7 +4,7 @@ import type { Services } from "@/lib/context";
 import { connect, type Database } from "@/lib/db/client";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
 import { migrate } from "@/lib/db/migrate";
-import { Changes } from "@/lib/ledger/changes";
+import { Changes, topics } from "@/lib/ledger/changes";
 import { Ledger } from "@/lib/ledger/ledger";
 import { log, logFault } from "@/lib/log";
 import { loadSecret } from "./secret";
@@ -24,7 +24,9 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
     if (settings.databaseUrl) await changes.share(db, logFault);
     const secret = settings.secret ?? (await loadSecret(settings.dataDir));
     const [ledger, auth] = [new Ledger(db, changes), createAuth(db, url, secret)];
-    const signer = new Signer(db, ledger.written, secret, settings.dataDir);
+    const signer = new Signer(db, ledger.written, secret, settings.dataDir, (workspace) =>
+      changes.publish([topics.workspaceChanged(workspace)]),
+    );
     return { db, ledger, changes, signer, scitt, auth, url, secret, operatorKey, close };
   } catch (error) {
     await close();

@@ -1,0 +1,70 @@
+import { and, between, eq, getTableColumns, max, min, sql } from "drizzle-orm";
+import type { Envelope } from "@/lib/chap/envelope";
+import type { Task } from "@/lib/chap/task";
+import type { Queryable } from "@/lib/db/client";
+import { facets, reviews } from "@/lib/db/schema";
+import { type Json, jsonEquals } from "@/lib/json/value";
+import { type FacetRow, facetsOf } from "@/lib/ledger/facets";
+
+const COLUMNS = Object.keys(getTableColumns(facets)) as (keyof FacetRow)[];
+
+/** Compares what the explorer and the insights find entries by with what a replay makes of those entries. */
+export class FacetCheck {
+  #expected: FacetRow[] = [];
+  /** Attempts on calls that the replay may have forgotten. */
+  #refused: { seq: number; envelope: Envelope<"countersign.refused"> }[] = [];
+
+  constructor(
+    private readonly db: Queryable,
+    private readonly workspace: string,
+  ) {}
+
+  expect(seq: number, envelope: Envelope, task: Task | undefined): void {
+    if (envelope.method === "countersign.refused") this.#refused.push({ seq, envelope });
+    else this.#expected.push(facetsOf(seq, envelope, task));
+  }
+
+  /** The first entry, of those expected since the last call, whose row is not what it should be. */
+  async firstDifference(): Promise<{ seq: number; column: string } | undefined> {
+    const expected = [...this.#expected.splice(0), ...(await this.#refusedRows())].sort(
+      (a, b) => a.seq - b.seq,
+    );
+    const [first, last] = [expected[0], expected.at(-1)];
+    if (!first || !last) return undefined;
+    const rows = await this.db
+      .select()
+      .from(facets)
+      .where(and(eq(facets.workspace, this.workspace), between(facets.seq, first.seq, last.seq)));
+    const stored = new Map(rows.map((row) => [row.seq, row]));
+
+    for (const wanted of expected) {
+      const row = stored.get(wanted.seq);
+      const column = row
+        ? COLUMNS.find((name) => !jsonEquals(row[name], (wanted[name] ?? null) as Json))
+        : "row";
+      if (column) return { seq: wanted.seq, column };
+    }
+    return undefined;
+  }
+
+  /** The lowest and highest seq that have a row. */
+  readEnds(tx: Queryable): Promise<{ first: number | null; last: number | null }[]> {
+    return tx
+      .select({ first: min(facets.seq), last: max(facets.seq) })
+      .from(facets)
+      .where(eq(facets.workspace, this.workspace));
+  }
+
+  /** Their calls are read from the reviews, which are held to the replay themselves. */
+  async #refusedRows(): Promise<FacetRow[]> {
+    const refused = this.#refused.splice(0);
+    if (refused.length === 0) return [];
+    const ids = refused.map(({ envelope }) => envelope.params.task_id);
+    const rows = await this.db
+      .select()
+      .from(reviews)
+      .where(and(eq(reviews.workspace, this.workspace), sql`${reviews.id} = any(${sql.param(ids)})`));
+    const tasks = new Map(rows.map((row) => [row.id, row]));
+    return refused.map(({ seq, envelope }) => facetsOf(seq, envelope, tasks.get(envelope.params.task_id)));
+  }
+}
