@@ -1,13 +1,16 @@
+import { Printer } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { TextBlock } from "@/components/call/text-block";
 import { useData } from "@/components/data/queries";
+import { buttonClass } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Awaiting } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Badge } from "@/components/ui/tone";
-import type { EntryDetail } from "@/lib/audit/browse-chain";
+import type { EntryDetail } from "@/lib/audit/get-entry";
 import { linkOf } from "@/lib/chap/link";
+import { CallActions } from "./call-actions";
 import { Story } from "./story";
 
 export function EntryDrawer({ seq, onClose }: { seq: number; onClose(): void }): ReactNode {
@@ -16,7 +19,7 @@ export function EntryDrawer({ seq, onClose }: { seq: number; onClose(): void }):
   const detail = query.data;
   return (
     <Dialog shape="drawer" title={`Entry ${seq}`} onClose={onClose}>
-      <div className="flex items-center justify-between">
+      <div className="flex flex-wrap items-center justify-between gap-2">
         <Tabs
           label="Show"
           value={tab}
@@ -27,15 +30,17 @@ export function EntryDrawer({ seq, onClose }: { seq: number; onClose(): void }):
           ]}
         />
         {detail?.taskId && (
-          <Link href={`/reviews/${detail.taskId}`} prefetch={false} className="link text-muted">
-            Open the review
-          </Link>
+          <CallActions id={detail.taskId}>
+            <Link href={`/chain/calls/${detail.taskId}`} prefetch={false} className={buttonClass()}>
+              <Printer /> Printable page
+            </Link>
+          </CallActions>
         )}
       </div>
       {!detail ? (
         <Awaiting query={query} />
       ) : tab === "story" ? (
-        <Story entries={detail.story} current={seq} />
+        <Story {...detail.story} earlierRules={detail.earlierRules} current={seq} />
       ) : (
         <Proof {...detail} />
       )}

@@ -1,17 +1,23 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
+import { SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Inline } from "@/components/call/revealed";
-import { usePagedData } from "@/components/data/queries";
+import type { PagedData } from "@/components/data/queries";
 import { followInPlace } from "@/components/ui/address";
-import { Awaiting } from "@/components/ui/states";
+import { Awaiting, Empty } from "@/components/ui/states";
 import { LocalTime } from "@/components/ui/time";
 import { TEXT_TONE } from "@/components/ui/tone";
+import type { EntryFilterInput } from "@/lib/audit/entry-filter";
 import type { Sentence } from "@/lib/audit/sentence";
+import { chainPath } from "./address";
 
 const ROW_HEIGHT = 40;
 
-export function EntryList(): ReactNode {
-  const { items, query } = usePagedData("entries", {});
+export function EntryList({
+  items,
+  query,
+  filter,
+}: PagedData<"entries"> & { filter: EntryFilterInput }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const count = items?.length ?? 0;
   const list = useVirtualizer({
@@ -25,12 +31,13 @@ export function EntryList(): ReactNode {
   const rows = list.getVirtualItems();
   const wantsMore =
     (rows.at(-1)?.index ?? 0) >= count - 20 && query.hasNextPage && !query.isFetching && !query.isError;
+  // After every render, since a search can bring page after page that changes nothing else.
   useEffect(() => {
-    if (wantsMore) void query.fetchNextPage();
-  }, [wantsMore, query.fetchNextPage]);
+    if (wantsMore) void query.fetchNextPage({ cancelRefetch: false });
+  });
 
   return (
-    <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto rounded-lg border bg-surface">
+    <div ref={scroller} className="min-h-80 flex-1 basis-0 overflow-y-auto rounded-lg border bg-surface">
       <ol aria-label="Entries" className="relative" style={{ height: list.getTotalSize() }}>
         {rows.map(({ index, start }) => {
           const entry = items?.[index];
@@ -42,7 +49,7 @@ export function EntryList(): ReactNode {
                 style={{ top: start, height: ROW_HEIGHT }}
               >
                 <a
-                  href={`/chain?entry=${entry.seq}`}
+                  href={chainPath(filter, entry.seq)}
                   onClick={followInPlace}
                   className="flex h-full items-center gap-3 px-3 -outline-offset-2 hover:bg-sunken"
                 >
@@ -63,7 +70,11 @@ export function EntryList(): ReactNode {
           );
         })}
       </ol>
-      {(!items || query.isFetchNextPageError) && <Awaiting query={query} />}
+      {!items || query.hasNextPage ? (
+        <Awaiting query={query} />
+      ) : (
+        count === 0 && <Empty icon={SearchX} title="No entry matches" />
+      )}
     </div>
   );
 }

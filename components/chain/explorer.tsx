@@ -1,46 +1,70 @@
 "use client";
 
-import { Download } from "lucide-react";
+import { keepPreviousData } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { dashboardPath } from "@/components/data/fetch-query";
-import { useViewer } from "@/components/data/viewer";
-import { go } from "@/components/ui/address";
-import { buttonClass } from "@/components/ui/button";
+import { DownloadLink } from "@/components/data/download-link";
+import { type PagedData, useData, usePagedData } from "@/components/data/queries";
+import { go, pathWith } from "@/components/ui/address";
+import { plural } from "@/components/ui/plural";
+import type { EntryFilterInput } from "@/lib/audit/entry-filter";
+import { chainPath, entryFilterFrom } from "./address";
 import { Anchors } from "./anchors";
 import { EntryDrawer } from "./entry-drawer";
 import { EntryList } from "./entry-list";
+import { Filters, Presets } from "./filters";
 import { VerdictBanner } from "./verdict-banner";
 
-const FORMATS = [
-  ["json", "JSON"],
-  ["jsonl", "JSON Lines"],
-  ["csv", "CSV"],
-];
+const FORMATS = { json: "JSON", jsonl: "JSON Lines", csv: "CSV" };
 
 export function Explorer(): ReactNode {
-  const { workspace } = useViewer();
-  const entry = useSearchParams().get("entry");
+  const query = useSearchParams();
+  const [filter, entry] = [entryFilterFrom(query), query.get("entry")];
+  const entries = usePagedData("entries", filter, { holdStill: true });
+  const isFiltered = Object.keys(filter).length > 0;
+
   return (
-    <div className="mx-auto flex w-full max-w-6xl flex-col gap-3 p-3 sm:p-5">
-      <div className="flex flex-wrap items-center gap-2">
-        <h1 className="mr-auto font-semibold text-lg tracking-tight">Chain</h1>
-        {FORMATS.map(([format, name]) => (
-          <a
-            key={format}
-            download
-            href={dashboardPath(workspace, `export?format=${format}`)}
-            aria-label={`Export ${name}`}
-            className={buttonClass()}
-          >
-            <Download /> {name}
-          </a>
-        ))}
+    <div className="min-w-0 flex-1 overflow-y-auto">
+      <div className="mx-auto flex min-h-full max-w-6xl flex-col gap-3 p-3 sm:p-5">
+        <h1 className="sr-only">Chain</h1>
+        <VerdictBanner />
+        <Anchors />
+        <Presets filter={filter} />
+        <Filters filter={filter} />
+        <div className="flex flex-wrap items-center gap-2">
+          <Count {...entries} filter={filter} />
+          <span className="text-muted">
+            {isFiltered ? "Export these, which are not a whole chain" : "Export"}
+          </span>
+          {Object.entries(FORMATS).map(([format, name]) => (
+            <DownloadLink
+              key={format}
+              path={pathWith("chain/export", { ...filter, format })}
+              aria-label={`Export ${name}`}
+            >
+              {name}
+            </DownloadLink>
+          ))}
+        </div>
+        <EntryList key={chainPath(filter)} {...entries} filter={filter} />
       </div>
-      <VerdictBanner />
-      <Anchors />
-      <EntryList />
-      {entry && <EntryDrawer key={entry} seq={Number(entry)} onClose={() => go("/chain")} />}
+      {entry && <EntryDrawer key={entry} seq={Number(entry)} onClose={() => go(chainPath(filter))} />}
     </div>
+  );
+}
+
+function Count({ items, query, filter }: PagedData<"entries"> & { filter: EntryFilterInput }): ReactNode {
+  // Up to the newest entry that is listed, so that the two agree while the chain grows.
+  const upToNewest = { ...filter, before: `${(items?.[0]?.seq ?? 0) + 1}` };
+  const counted = useData("matches", upToNewest, {
+    enabled: query.hasNextPage && !filter.q,
+    placeholderData: keepPreviousData,
+  }).data;
+  const count = query.hasNextPage && !filter.q ? counted : items?.length;
+  return (
+    <p role="status" aria-label="Matches" className="mr-auto font-medium">
+      {typeof count === "number" && plural(count, "entry", "entries")}
+      {query.hasNextPage && filter.q && " so far"}
+    </p>
   );
 }

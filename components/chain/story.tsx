@@ -3,30 +3,36 @@ import { Arguments } from "@/components/call/arguments";
 import { Diff } from "@/components/call/diff";
 import { Reasons } from "@/components/call/steps";
 import { TextBlock } from "@/components/call/text-block";
-import { followInPlace } from "@/components/ui/address";
 import { LocalTime } from "@/components/ui/time";
+import type { CallStory } from "@/lib/audit/get-entry";
 import { type Chapter, tellStory } from "@/lib/audit/story";
 import type { Entry } from "@/lib/chap/link";
+import { EntryLink } from "./entry-link";
 import { Said } from "./entry-list";
 
-export function Story({ entries, current }: { entries: Entry[]; current: number }): ReactNode {
-  const chapters = useMemo(() => tellStory(entries), [entries]);
+interface StoryProps extends CallStory {
+  earlierRules?: Entry;
+  current?: number;
+}
+
+export function Story({ entries, cut, earlierRules, current }: StoryProps): ReactNode {
+  const chapters = useMemo(() => tellStory(entries, earlierRules), [entries, earlierRules]);
   return (
     <ol aria-label="Story" className="grid grid-cols-1 gap-5">
       {chapters.map((chapter) => (
         <li
           key={chapter.seq}
           aria-current={chapter.seq === current}
-          className="grid grid-cols-1 gap-2 border-l-2 pl-4 aria-[current=true]:border-ink"
+          className="grid grid-cols-1 gap-2 break-inside-avoid border-l-2 pl-4 aria-[current=true]:border-ink"
         >
           <div>
             <p className="wrap-anywhere">
               <Said {...chapter.sentence} />
             </p>
             <p className="text-muted text-xs">
-              <a href={`/chain?entry=${chapter.seq}`} onClick={followInPlace} className="link">
+              <EntryLink seq={chapter.seq} className="link">
                 Entry {chapter.seq}
-              </a>{" "}
+              </EntryLink>{" "}
               · <span className="font-mono">{chapter.sentence.method}</span> ·{" "}
               <LocalTime at={chapter.arrived} />
             </p>
@@ -34,6 +40,9 @@ export function Story({ entries, current }: { entries: Entry[]; current: number 
           <Body {...chapter} />
         </li>
       ))}
+      {cut && (
+        <li className="text-warn">The call has more entries than these. Its receipt holds them all.</li>
+      )}
     </ol>
   );
 }

@@ -18,6 +18,7 @@ export interface Seed<Name extends QueryName = QueryName> {
   data: QueryData<Name>;
 }
 
+const STALE_MS = 10_000;
 const PAGED = ["queue", "entries"] as const;
 type PagedName = (typeof PAGED)[number];
 
@@ -41,7 +42,7 @@ export function createQueryClient(seeds: readonly Seed[]): QueryClient {
     }),
     defaultOptions: {
       queries: {
-        staleTime: 10_000,
+        staleTime: STALE_MS,
         retry: (failures, error) => failures < 2 && isProblem(error) && error.code === "unavailable",
         // Sharing copies objects key by key, and so would lose an argument named `__proto__`.
         structuralSharing: false,
@@ -69,14 +70,22 @@ export function useData<Name extends QueryName>(
   return useQuery({ ...optionsFor(useViewer().workspace, name, input), ...options });
 }
 
-/** A list that comes a page at a time. `items` is undefined until the first has come. */
-export function usePagedData<Name extends PagedName>(name: Name, input: QueryInput<Name>) {
+/**
+ * A list that comes a page at a time. `items` is undefined until the first has come.
+ * With `holdStill` it is live only until a second page is read, since a refresh reads every page again.
+ */
+export function usePagedData<Name extends PagedName>(
+  name: Name,
+  input: QueryInput<Name>,
+  { holdStill = false } = {},
+) {
   const { workspace } = useViewer();
   const query = useInfiniteQuery({
     queryKey: [name, input],
     queryFn: ({ pageParam }) => fetchQuery<PagedName>(workspace, name, { ...input, cursor: pageParam }),
     initialPageParam: undefined as number | undefined,
     getNextPageParam: (page) => page.next,
+    staleTime: ({ state }) => (holdStill && (state.data?.pages.length ?? 0) > 1 ? "static" : STALE_MS),
   });
   const { data } = query;
   const items = useMemo(() => data?.pages.flatMap<unknown>((page) => page.items), [data]);

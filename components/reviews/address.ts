@@ -1,3 +1,4 @@
+import { paramsFrom, pathWith } from "@/components/ui/address";
 import type { QueueFilters } from "@/lib/reviews/list-queue";
 
 // The open review and the filters live in the address, so that any view can be shared or reloaded.
@@ -14,10 +15,9 @@ const FILTER_NAMES = [
 ] as const satisfies (keyof QueueFilters)[];
 
 export function filtersFrom(query: Pick<URLSearchParams, "get">): QueueFilters {
-  return Object.fromEntries(FILTER_NAMES.map((name) => [name, query.get(name)]).filter(([, value]) => value));
+  return paramsFrom(query, FILTER_NAMES);
 }
 
 export function reviewsPath(id: string | undefined, filters: QueueFilters): string {
-  const query = new URLSearchParams(Object.entries(filters).filter(([, value]) => value));
-  return `/reviews${id ? `/${id}` : ""}${query.size > 0 ? `?${query}` : ""}`;
+  return pathWith(id ? `/reviews/${id}` : "/reviews", filters);
 }

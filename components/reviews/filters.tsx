@@ -1,19 +1,17 @@
 import { Keyboard, Layers, ListFilter } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
+import { FilterSelect } from "@/components/call/filter-fields";
 import { useData } from "@/components/data/queries";
 import { go } from "@/components/ui/address";
 import { Button, IconButton } from "@/components/ui/button";
-import { Select } from "@/components/ui/field";
+import { SearchField } from "@/components/ui/search-field";
 import { Tabs } from "@/components/ui/tabs";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { nameOf } from "@/lib/chap/envelope";
 import { RISKS } from "@/lib/chap/quorum";
 import { STATUSES } from "@/lib/chap/task";
 import type { QueueFilters } from "@/lib/reviews/list-queue";
-import { spellOut } from "@/lib/text/reveal";
 import { reviewsPath } from "./address";
-
-const TYPING_PAUSE_MS = 200;
 
 interface FiltersProps {
   filters: QueueFilters;
@@ -24,8 +22,6 @@ interface FiltersProps {
 export function Filters({ filters, onBulk, onHelp }: FiltersProps): ReactNode {
   const { view = "pending", q = "", ...narrowing } = filters;
   const [expanded, setExpanded] = useState(Object.keys(narrowing).length > 0);
-  const search = useRef<HTMLInputElement>(null);
-  const pause = useRef<number>(undefined);
 
   // The open call may not be in the new list, so a change of filters starts from the top.
   const change = (changes: QueueFilters): void =>
@@ -33,12 +29,7 @@ export function Filters({ filters, onBulk, onHelp }: FiltersProps): ReactNode {
   const showView = (next: string): void =>
     change({ view: next === "history" ? next : "", status: "", order: "" });
 
-  useEffect(() => {
-    if (search.current && search.current !== document.activeElement) search.current.value = q;
-  }, [q]);
-  useEffect(() => () => clearTimeout(pause.current), []);
   useShortcuts({
-    "/": () => search.current?.focus(),
     f: () => setExpanded(!expanded),
     h: () => showView(view === "history" ? "pending" : "history"),
     Escape: () => (document.activeElement as HTMLElement | null)?.blur(),
@@ -66,17 +57,10 @@ export function Filters({ filters, onBulk, onHelp }: FiltersProps): ReactNode {
         />
         <IconButton icon={Keyboard} label="Keyboard shortcuts" className="max-lg:hidden" onClick={onHelp} />
       </div>
-      <input
-        ref={search}
-        type="search"
-        aria-label="Search"
+      <SearchField
         placeholder="Search tools and arguments"
-        className="control"
-        defaultValue={q}
-        onChange={({ target }) => {
-          clearTimeout(pause.current);
-          pause.current = window.setTimeout(() => change({ q: target.value }), TYPING_PAUSE_MS);
-        }}
+        value={q}
+        onSearch={(text) => change({ q: text })}
       />
       {expanded && <Choices filters={filters} onChange={change} />}
       {!expanded && Object.keys(narrowing).length > 0 && (
@@ -88,13 +72,7 @@ export function Filters({ filters, onBulk, onHelp }: FiltersProps): ReactNode {
   );
 }
 
-type Option = readonly [value: string, text: string];
-
-const AGES: Option[] = [
-  ["5", "Over 5 minutes"],
-  ["60", "Over an hour"],
-  ["1440", "Over a day"],
-];
+const AGES: Record<string, string> = { 5: "5 minutes", 60: "an hour", 1440: "a day" };
 
 function Choices({
   filters,
@@ -103,52 +81,34 @@ function Choices({
   filters: QueueFilters;
   onChange(changes: QueueFilters): void;
 }): ReactNode {
-  const { tools = [], agents = [] } = useData("filterChoices").data ?? {};
-  const isHistory = filters.view === "history";
-
-  const choice = (name: keyof QueueFilters, label: string, any: string, options: Option[]): ReactNode => {
-    const value = filters[name] ?? "";
-    const fromAddress: Option[] =
-      value && !options.some(([known]) => known === value) ? [[value, spellOut(value)]] : [];
-    return (
-      <Select
-        aria-label={label}
-        value={value}
-        options={[["", any], ...options, ...fromAddress]}
-        onChange={(next) => onChange({ [name]: next })}
-      />
-    );
-  };
+  const { tools, agents } = useData("filterChoices").data ?? {};
+  const filter = (name: keyof QueueFilters) => ({
+    value: filters[name],
+    onChange: (value: string) => onChange({ [name]: value }),
+  });
 
   return (
     <div className="grid grid-cols-2 gap-2">
-      {choice(
-        "tool",
-        "Tool",
-        "Any tool",
-        tools.map((tool) => [tool, spellOut(tool)]),
+      <FilterSelect label="Tool" values={tools} {...filter("tool")} />
+      <FilterSelect label="Agent" values={agents} describe={nameOf} {...filter("agent")} />
+      <FilterSelect label="Risk" values={RISKS} describe={(risk) => `${risk} risk`} {...filter("risk")} />
+      <FilterSelect
+        label="Age"
+        values={Object.keys(AGES)}
+        describe={(age) => `Over ${AGES[age] ?? `${age} minutes`}`}
+        {...filter("age")}
+      />
+      {filters.view === "history" ? (
+        <FilterSelect label="Outcome" values={STATUSES.slice(1)} {...filter("status")} />
+      ) : (
+        <FilterSelect
+          label="Order"
+          any="Oldest first"
+          values={["newest"]}
+          describe={(order) => `${order} first`}
+          {...filter("order")}
+        />
       )}
-      {choice(
-        "agent",
-        "Agent",
-        "Any agent",
-        agents.map((agent) => [agent, nameOf(agent)]),
-      )}
-      {choice(
-        "risk",
-        "Risk",
-        "Any risk",
-        RISKS.map((risk) => [risk, `${risk} risk`]),
-      )}
-      {choice("age", "Age", "Any age", AGES)}
-      {isHistory
-        ? choice(
-            "status",
-            "Outcome",
-            "Any outcome",
-            STATUSES.slice(1).map((status) => [status, status]),
-          )
-        : choice("order", "Order", "Oldest first", [["newest", "Newest first"]])}
       <Button variant="quiet" onClick={() => go(reviewsPath(undefined, { view: filters.view }))}>
         Clear
       </Button>

@@ -6,12 +6,12 @@ import { useData } from "@/components/data/queries";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer";
 import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
 import { Ago } from "@/components/ui/time";
 import { may } from "@/lib/access/permissions";
-import { Confirm } from "./confirm";
 import { INLINE_FORM, ROWS, Section } from "./section";
 
 export function Keys(): ReactNode {

@@ -7,6 +7,7 @@ import { useData } from "@/components/data/queries";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer";
 import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field, Select } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
@@ -14,7 +15,6 @@ import { Badge } from "@/components/ui/tone";
 import type { Person } from "@/lib/access/list-members";
 import { may } from "@/lib/access/permissions";
 import { nameOf, PERSON_ROLES } from "@/lib/chap/envelope";
-import { Confirm } from "./confirm";
 import { INLINE_FORM, ROWS, Section } from "./section";
 
 export function People(): ReactNode {

@@ -1,7 +1,7 @@
 "use client";
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { OctagonPause, WifiOff } from "lucide-react";
+import { OctagonPause, Siren, WifiOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Inline } from "@/components/call/revealed";
 import { createQueryClient, useData } from "@/components/data/queries";
@@ -41,13 +41,19 @@ function Frame({ title, children }: Pick<ShellProps, "title" | "children">): Rea
   const waiting = status?.waiting ?? 0;
 
   return (
-    <div className="flex h-dvh flex-col">
+    <div className="flex h-dvh flex-col print:h-auto">
       <title>{`${waiting > 0 ? `(${waiting}) ` : ""}${title} · Countersign`}</title>
       <header>
         <TopBar waiting={waiting} notices={notices} />
         {!connected && (
           <Notice role="alert" tone="warn" icon={WifiOff} className="rounded-none! border-b">
             The connection is lost, so this page may be out of date. Reconnecting…
+          </Notice>
+        )}
+        {status?.alarm && (
+          <Notice role="alert" tone="bad" icon={Siren} className="rounded-none! border-b">
+            <strong>The chain's alarm is raised, and nothing is being signed.</strong> {status.alarm.reason}{" "}
+            Tell whoever runs this server.
           </Notice>
         )}
         {status?.stop && (

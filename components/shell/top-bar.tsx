@@ -12,6 +12,7 @@ import type { DesktopNotices } from "./use-desktop-notices";
 const SECTIONS = [
   ["/reviews", "Reviews"],
   ["/chain", "Chain"],
+  ["/insights", "Insights"],
   ["/settings", "Settings"],
 ] as const;
 
@@ -20,7 +21,7 @@ export function TopBar({ waiting, notices }: { waiting: number; notices: Desktop
   const section = `/${usePathname().split("/")[1]}`;
 
   return (
-    <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b bg-surface px-3 py-2">
+    <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b bg-surface px-3 py-2 print:hidden">
       <Logo className="size-6" />
       {workspaces.length > 1 ? (
         <Select

@@ -11,3 +11,18 @@ export function followInPlace(event: MouseEvent<HTMLAnchorElement>): void {
   event.preventDefault();
   go(event.currentTarget.href);
 }
+
+type Params<Name extends string> = { [Each in Name]?: string };
+
+/** The named parameters that the address gives a value. */
+export function paramsFrom<Name extends string>(
+  query: Pick<URLSearchParams, "get">,
+  names: readonly Name[],
+): Params<Name> {
+  return Object.fromEntries(names.map((name) => [name, query.get(name)]).filter(([, value]) => value));
+}
+
+export function pathWith(path: string, params: Record<string, string | undefined>): string {
+  const given = Object.entries(params).filter((param): param is [string, string] => Boolean(param[1]));
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}

@@ -13,3 +13,10 @@ export function submitting(handle: (fields: Record<string, string>) => void): Co
     },
   };
 }
+
+/** A `ref` for a field whose value comes back late, through the address, and must not undo later keystrokes. */
+export function showUnlessTyping(value: string): (field: HTMLInputElement | null) => void {
+  return (field) => {
+    if (field && field !== document.activeElement) field.value = value;
+  };
+}

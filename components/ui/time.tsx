@@ -12,7 +12,7 @@ function useClockText(spell: () => string): string {
   return useSyncExternalStore(everySecond, spell, () => "");
 }
 
-function spanOf(seconds: number): string {
+export function spanOf(seconds: number): string {
   if (seconds < 60) return `${Math.floor(seconds)}s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;

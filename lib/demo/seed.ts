@@ -12,7 +12,8 @@ import type { ReviewView } from "@/lib/reviews/present";
 import { submitRequest } from "@/lib/reviews/submit-request";
 import { anyCall, type Dice, openingCalls, type ScriptedCall, shell, TOOLS } from "./calls";
 
-const WORKSPACE = "wsp_demo";
+/** New each time: a browser that remembers the last demo's chain would rightly refuse another under its name. */
+const WORKSPACE = `wsp_demo_${Date.now().toString(36).slice(-5)}`;
 const DAY_MS = 24 * 3600_000;
 const HISTORY_DAYS = 28;
 

@@ -24,7 +24,8 @@ function serving({ entries, head, checkpoint }, { key = KEY, leaves = leavesOf(s
   };
 }
 
-const visit = (server, remembered, mode = "full") => checkInBrowser({ server, remembered, mode });
+const visit = (server, remembered, mode = "full") =>
+  checkInBrowser({ server, remembered, rereadUpTo: mode === "quick" ? 0 : undefined });
 const { remember } = await visit(serving(stored(sound)));
 
 describe.each(tamperings(sound))("$name", (tampered) => {
@@ -46,22 +47,21 @@ describe.each(tamperings(sound))("$name", (tampered) => {
 
 test("a quick visit reads only what is new, says so, and remembers as a full one would", async () => {
   const first = await visit(serving(stored(sound.slice(0, 9))), undefined, "quick");
-  expect(first).toMatchObject({ mode: "full", verdict: { ok: true, subject: "chain" } });
+  expect(first).toMatchObject({ verdict: { ok: true, subject: "chain" } });
 
   const [server, progress] = [serving(stored(sound)), []];
   const remembered = JSON.parse(JSON.stringify(first.remember));
   const second = await checkInBrowser({
     server,
     remembered,
-    mode: "quick",
+    rereadUpTo: 8,
     onProgress: (each) => progress.push(each),
   });
-  expect(second).toMatchObject({ mode: "quick", remember, verdict: { ok: true, subject: "new_entries" } });
+  expect(second).toMatchObject({ remember, verdict: { ok: true, subject: "new_entries" } });
   expect(server.read).toEqual(sound.slice(9).map(({ seq }) => seq));
   expect(progress.at(-1)).toEqual({ done: 7, total: 7 });
   expect(await visit(serving(stored(sound)), remember, "quick")).toMatchObject({
-    mode: "quick",
-    verdict: { ok: true },
+    verdict: { ok: true, subject: "new_entries" },
   });
 });
 

@@ -17,15 +17,13 @@ export interface Remembered {
 export interface BrowserCheck {
   server: ChainSource & { getSeal(): Promise<Seal> };
   remembered?: Remembered;
-  /** `quick` reads only what is new. With nothing remembered it is a full check. */
-  mode: "full" | "quick";
+  /** If more entries than this are remembered, only the new ones are read. */
+  rereadUpTo?: number;
   onProgress?(progress: { done: number; total: number }): void;
 }
 
 export interface BrowserResult {
   verdict: Verdict;
-  /** The check that was really made. */
-  mode: "full" | "quick";
   /** After a broken chain this is still the old memory, so that reloading never turns red to green. */
   remember: Remembered | undefined;
 }
@@ -34,7 +32,7 @@ export interface BrowserResult {
 export async function checkInBrowser({
   server,
   remembered,
-  mode,
+  rereadUpTo = 100_000,
   onProgress,
 }: BrowserCheck): Promise<BrowserResult> {
   const seal = await server.getSeal();
@@ -49,7 +47,7 @@ export async function checkInBrowser({
         onProgress?.({ done: links.length - start, total: seal.head.end - start }),
     });
   const quick =
-    mode === "quick" && remembered && size
+    remembered && size && size > rereadUpTo
       ? await check({ tree: new Tree(size, [...remembered.peaks]), hash: remembered.head })
       : undefined;
   // A quick check can tell that something is wrong, but only a full one can tell where.
@@ -58,7 +56,6 @@ export async function checkInBrowser({
   const learnt = verdict.ok && seal.checkpoint;
   return {
     verdict,
-    mode: walk.start > 0 ? "quick" : "full",
     remember: learnt
       ? { key: seal.key, checkpoint: learnt, peaks: walk.tree.peaks, head: walk.links.hash }
       : remembered,

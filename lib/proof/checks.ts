@@ -156,7 +156,7 @@ function checkHistory(
   return checked(
     "history",
     found,
-    `The chain extends the one of ${countEntries(Math.max(...sizesOf(notes)))}.`,
+    `The chain extends an earlier checkpoint of ${countEntries(Math.max(...sizesOf(notes)))}.`,
   );
 }
 

@@ -115,6 +115,7 @@ export function headline(verdict: Verdict | NoVerdict): { title: string; tone: "
   switch (verdict.status) {
     case "verified":
       if (!verdict.checkpoint) return { title: "Consistent, but unsigned", tone: "caution" };
+      if (verdict.subject === "new_entries") return { title: "New entries verified", tone: "good" };
       return { title: verdict.checkpoint.pinned ? "Verified" : "Verified with its own key", tone: "good" };
     case "broken": {
       const seq = verdict.first_bad_seq;

@@ -1,0 +1,36 @@
+import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
+import { useShortcuts } from "./use-shortcuts";
+
+const TYPING_PAUSE_MS = 200;
+
+interface SearchFieldProps extends Pick<ComponentProps<"input">, "placeholder" | "className"> {
+  value: string;
+  onSearch(text: string): void;
+}
+
+/** Reports its text at each pause in the typing. The slash key leads to it. */
+export function SearchField({ value, onSearch, placeholder, className = "" }: SearchFieldProps): ReactNode {
+  const field = useRef<HTMLInputElement>(null);
+  const pause = useRef<number>(undefined);
+
+  useEffect(() => {
+    if (field.current && field.current !== document.activeElement) field.current.value = value;
+  }, [value]);
+  useEffect(() => () => clearTimeout(pause.current), []);
+  useShortcuts({ "/": () => field.current?.focus() });
+
+  return (
+    <input
+      ref={field}
+      type="search"
+      aria-label="Search"
+      placeholder={placeholder}
+      className={`control ${className}`}
+      defaultValue={value}
+      onChange={({ target }) => {
+        clearTimeout(pause.current);
+        pause.current = window.setTimeout(() => onSearch(target.value), TYPING_PAUSE_MS);
+      }}
+    />
+  );
+}
