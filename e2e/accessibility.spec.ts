@@ -57,5 +57,15 @@ test("axe finds nothing on any screen, in light or dark", async ({ page }) => {
   await visit("/reviews?view=history&status=edited", "Changed by");
   await visit("/settings", "Invite");
   await visit("/settings/rules", "Add a rule");
-  await visit("/chain?entry=40", "task.create");
+  await visit("/insights", "Time to decision");
+  await visit("/chain?decision=edit&by=person", "Verified");
+  await page.getByText("What was checked").click();
+  await open("Check the server's tables", "The server did the checking");
+  await page
+    .getByRole("link", { name: /edited/ })
+    .first()
+    .click();
+  await open("Story", "Printable page");
+  await open("Proof", "The links match");
+  await visit(await page.getByRole("link", { name: "Printable page" }).getAttribute("href"), "Times in UTC");
 });

@@ -94,8 +94,11 @@ test("from a new server to a real agent's calls, decided in the browser and on a
     });
 
   await test.step("an entry altered with SQL turns it red", async () => {
-    await server.tamper(
-      `update entries set envelope = replace(envelope, '"value":50', '"value":5') where seq = ${override}`,
+    await server.tamper(({ $client }) =>
+      $client.unsafe(
+        `set session_replication_role = replica;
+       update entries set envelope = replace(envelope, '"value":50', '"value":5') where seq = ${override}`,
+      ),
     );
     await page.goto(`${server.url}/chain`);
     await expect(verdict).toHaveAttribute("data-tone", "bad");

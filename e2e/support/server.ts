@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import postgres from "postgres";
+import { connect, type Database } from "@/lib/db/client";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
 import { freePort } from "@/test/postgres";
 
@@ -46,12 +46,12 @@ export async function launchServer({ command = "serve", ready = /ready at/, env 
       if (child.kill(signal)) await once(child, "exit");
     },
 
-    /** Runs SQL behind the server's back, as someone with the database's files could. */
-    async tamper(statements: string): Promise<void> {
+    /** Changes the database behind the server's back, as someone with its files could. */
+    async tamper(change: (db: Database) => Promise<unknown>): Promise<void> {
       await server.stop();
       const database = await startEmbeddedPostgres(dataDir);
-      const sql = postgres(database.options);
-      await sql.unsafe(`set session_replication_role = replica; ${statements}`).finally(() => sql.end());
+      const db = connect(database.options);
+      await change(db).finally(() => db.$client.end());
       await database.stop();
       await server.start();
     },

@@ -45,8 +45,10 @@ export async function createWorkspace(url: string) {
         password: PASSWORD,
       });
       const api = await keyFor(participant);
-      const decide = ({ id, digest }: { id: string; digest: string }, decision: object = { decision: "approve" }) =>
-        api.json("POST", `/reviews/${id}/decision`, { digest, ...decision });
+      const decide = (
+        { id, digest }: { id: string; digest: string },
+        decision: object = { decision: "approve" },
+      ) => api.json("POST", `/reviews/${id}/decision`, { digest, ...decision });
       return { email, participant, api, decide };
     },
 
@@ -66,7 +68,9 @@ export async function createWorkspace(url: string) {
 
     /** The envelopes on the chain, as this person reads them. */
     async envelopes(reader: { api: ReturnType<typeof client> }) {
-      return (await reader.api.json("GET", "/chain/export")).audit.map(({ envelope }: { envelope: object }) => envelope);
+      return (await reader.api.json("GET", "/chain/export")).audit.map(
+        ({ envelope }: { envelope: object }) => envelope,
+      );
     },
 
     statusOf: async (review: { id: string }) => (await agent.json("GET", `/reviews/${review.id}`)).status,

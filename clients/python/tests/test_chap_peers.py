@@ -1,12 +1,14 @@
-"""CHAP's own coordinator judges a chain that our server wrote."""
+"""CHAP's own coordinator and analytics judge a chain that our server wrote."""
 
 import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from copy import deepcopy
 from pathlib import Path
 
+import chap_analytics
 import pytest
 
 from support.server import PATIENCE_SECONDS, ROOT, Workspace, body_of
@@ -29,17 +31,24 @@ CALLS = [
 ]
 
 
+def submit(workspace, args, *, tool="transfer", kind="approvals"):
+    body = {kind: [{"tool_name": tool, "tool_call_id": "c1", "args": args}]}
+    return body_of(workspace.server.call(workspace.agent_key, "POST", "/requests", json=body))
+
+
+def play(workspace, calls):
+    for args, decision, fields in calls:
+        request = submit(workspace, args, kind="calls" if decision == "answer" else "approvals")
+        if decision == "cancel":
+            body_of(workspace.server.call(workspace.agent_key, "POST", f"/requests/{request['id']}/cancel"))
+        else:
+            workspace.decide_next(decision, **fields)
+
+
 @pytest.fixture(scope="module")
 def history(server):
     workspace = Workspace(server)
-    for args, decision, fields in CALLS:
-        call = {"tool_name": "transfer", "tool_call_id": "c1", "args": args}
-        body = {"calls" if decision == "answer" else "approvals": [call]}
-        request = body_of(server.call(workspace.agent_key, "POST", "/requests", json=body))
-        if decision == "cancel":
-            body_of(server.call(workspace.agent_key, "POST", f"/requests/{request['id']}/cancel"))
-        else:
-            workspace.decide_next(decision, **fields)
+    play(workspace, CALLS)
     return workspace
 
 
@@ -99,3 +108,32 @@ def test_the_coordinator_accepts_our_envelopes_and_ends_where_we_do(history, exp
         review = history.read(f"/reviews/{task_id}")
         state = {"denied": "declined", "cancelled": "cancelled"}.get(review["status"], "completed")
         assert (task["state"], task["output_digest"]) == (state, review["digest"])
+
+
+def test_chap_analytics_counts_the_same_decisions_as_our_insights(server, tmp_path):
+    workspace = Workspace(server)
+    rules = [
+        {"name": "Reads", "tool": "read", "action": "allow"},
+        {"name": "Drops", "tool": "drop", "action": "deny"},
+        {"name": "Wires", "tool": "wire", "action": "review", "approvals": 2},
+    ]
+    workspace.manage("PUT", "/policy", rules=rules)
+    for tool in ["read", "read", "drop"]:
+        submit(workspace, "{}", tool=tool)
+    play(workspace, CALLS)
+    submit(workspace, '{"amount": 9}', tool="wire")
+    workspace.decide_next("edit", args='{"amount": 1}', rationale="Less", intent_preserved=False)
+
+    file = tmp_path / "chain.json"
+    file.write_text(json.dumps(workspace.read("/chain/export")))
+    theirs = chap_analytics.frames(chap_analytics.from_json(str(file)))
+    ours = workspace.read("/insights")
+
+    for decider, reviewer in [("person", "human:sam@example.org"), ("rule", "service:policy")]:
+        total = ours[decider]["total"]
+        kinds = Counter(theirs.decisions[theirs.decisions.reviewer == reviewer].kind)
+        overrides = total["edit"] + total["answer"]
+        assert kinds == Counter(approve=total["approve"], reject=total["deny"], override=overrides)
+    assert len(theirs.decisions) == 10
+    changed = {each["name"]: each["count"] for each in ours["intents"]}["changed"]
+    assert list(theirs.overrides.intent_preserved).count(False) == changed == 1
