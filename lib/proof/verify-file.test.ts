@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { canonicalize } from "@/lib/chap/canonical";
 import { GENESIS, linkOf } from "@/lib/chap/link";
 import "@/test/arbitraries";
-import { exportOf, KEY, OTHER_KEY, sign, soundChain, stored } from "@/test/chains";
+import { exportOf, Forger, KEY, OTHER_KEY, sign, soundChain, stored } from "@/test/chains";
 import { verifyFile } from "./verify-file";
 
 const sound = soundChain();
@@ -102,4 +102,19 @@ test("another coordinator's log verifies as links only, its refusals included", 
   }
   refusal.outcome.code = -32011;
   expect(await verify({ entries, chain_head: head })).toMatchObject({ ok: false, first_bad_seq: 1 });
+});
+
+test("a file whose text a program has respelled is broken, and says what happened to it", async () => {
+  const withOffsets = await verify(text.replaceAll('Z"', '+00:00"'));
+  expect(withOffsets).toMatchObject({
+    status: "broken",
+    reason: expect.stringContaining("respelled its time"),
+  });
+
+  const chain = new Forger();
+  chain.add("participant.join", "human:zoë@example.org", { type: "human" });
+  chain.submit();
+  const decomposed = JSON.stringify(exportOf(stored(chain.entries))).normalize("NFD");
+  expect((await verify(decomposed)).reason).toContain("decomposed its accents");
+  expect((await verify(text.replace('"amount":100', '"amount":900'))).reason).not.toContain("program");
 });

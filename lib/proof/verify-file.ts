@@ -5,6 +5,7 @@ import { isVerifierKey, readCheckpoint } from "./checkpoint";
 import { type Claims, judgeWalk, sizesOf, type Trust } from "./checks";
 import { readChainFile, toEntry } from "./read-file";
 import { Replay } from "./replay";
+import { Resaving } from "./resaving";
 import { KEY_FORMAT, readServiceKeys } from "./scitt/keys";
 import { countEntries, type NoVerdict, type Verdict } from "./verdict";
 import { verifyReceipt } from "./verify-receipt";
@@ -36,10 +37,13 @@ async function judgeFile(bytes: AsyncIterable<Uint8Array>, trust: Trust): Promis
     new Walk({ foreign, marks: sizesOf(trust.checkpoints), replay: new Replay() });
   let walk = begin(false);
   let [count, linked] = [0, false];
+  const resaving = new Resaving();
   const members = await readChainFile(bytes, (item) => {
     if (count === 0 && isObject(item) && !("recorded_by" in item)) walk = begin(true);
     linked ||= isObject(item) && typeof item.prev_hash === "string";
-    walk.add(toEntry(item, count++));
+    const entry = toEntry(item, count++);
+    walk.add(entry);
+    if (!walk.foreign && "prevHash" in entry) resaving.add(entry);
   });
   const claims = claimsIn(members);
 
@@ -59,13 +63,13 @@ async function judgeFile(bytes: AsyncIterable<Uint8Array>, trust: Trust): Promis
   }
   const anchors = checkAnchors(members.anchors, claims, trust);
   const verdict = judgeWalk(walk, claims, trust, { anchors });
-  if (verdict.ok && anchors) {
+  if (!verdict.ok) return { ...verdict, reason: verdict.reason + resaving.hintFor(verdict.first_bad_seq) };
+  if (anchors) {
     const { proves, does_not_prove } = meaningOfAnchors(trust);
     verdict.proves.push(...proves);
     verdict.does_not_prove.push(...does_not_prove);
   }
-  if (verdict.ok)
-    verdict.does_not_prove.push("Anything in the file outside its entries, such as a list of tasks.");
+  verdict.does_not_prove.push("Anything in the file outside its entries, such as a list of tasks.");
   return verdict;
 }
 

@@ -40,7 +40,8 @@ export function verifyReceipt(receipt: Json, claims: Claims, trust: Trust): Verd
     throw new Problem("invalid_input", "The receipt lacks its call's id, its entries or their proofs.");
   const read = data.entries.map(({ entry, proof }): Proven | Fault => {
     const each = toEntry(entry, 0);
-    if ("code" in each) return fault(each.code, null, "One of the receipt's entries is malformed.");
+    if ("code" in each || Number.isNaN(each.seq))
+      return fault("entry_malformed", null, "One of the receipt's entries is malformed.");
     return { ...each, link: linkOf(each.envelope, each.prevHash), proof };
   });
   const entries = read.filter((each) => "link" in each);
