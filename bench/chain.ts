@@ -110,9 +110,13 @@ try {
     const verdict = await (await send(auditor, "GET", `/chain/verify${query}`)).json();
     if (!verdict.ok) throw new Error(verdict.reason);
   };
+  const read = async (route: string) => (await send(auditor, "GET", route)).text();
   const jobs = {
-    receipt: async () => (await send(auditor, "GET", `/reviews/${reviews[0].id}/receipt`)).text(),
+    receipt: () => read(`/reviews/${reviews[0].id}/receipt`),
     export: async () => writeFile(file, (await send(auditor, "GET", "/chain/export")).body as never),
+    insights: () => read("/insights"),
+    "filter by tool": () => read("/chain/export?tool=refund"),
+    "search for text": () => read("/chain/export?q=nowhere"),
     verify: () => verify(""),
     "verify, full": () => verify("?full=true"),
   };
