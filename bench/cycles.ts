@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { launchServer } from "@/e2e/support/server";
 import { createWorkspace } from "@/e2e/support/workspace";
-import type { RequestView } from "@/lib/reviews/present";
+import type { RequestView } from "@/lib/reviews/views";
 import { startTestPostgres } from "@/test/postgres";
 
 const CLIENTS = 32;

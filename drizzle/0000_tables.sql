@@ -20,6 +20,7 @@ CREATE TABLE "keys" (
 	"participant" text NOT NULL,
 	"hash" text NOT NULL,
 	"hint" text NOT NULL,
+	"relay" boolean DEFAULT false NOT NULL,
 	"created_at" timestamptz NOT NULL,
 	CONSTRAINT "keys_hash_unique" UNIQUE("hash")
 );
@@ -100,6 +101,14 @@ CREATE TABLE "anchors" (
 	CONSTRAINT "anchors_workspace_turn_pk" PRIMARY KEY("workspace","turn")
 );
 --> statement-breakpoint
+CREATE TABLE "attendance" (
+	"workspace" text NOT NULL,
+	"according" text NOT NULL,
+	"participant" text NOT NULL,
+	"present" boolean NOT NULL,
+	CONSTRAINT "attendance_workspace_according_participant_pk" PRIMARY KEY("workspace","according","participant")
+);
+--> statement-breakpoint
 CREATE TABLE "entries" (
 	"workspace" text NOT NULL,
 	"seq" bigint NOT NULL,
@@ -141,6 +150,10 @@ CREATE TABLE "reviews" (
 	"approvers" text NOT NULL,
 	"deadline" timestamptz,
 	"steps" text NOT NULL,
+	"run" text,
+	"delegator" text NOT NULL,
+	"relay" text,
+	"chap" text,
 	"status" text NOT NULL,
 	"tool" text NOT NULL,
 	"risk" text,
@@ -171,7 +184,29 @@ CREATE TABLE "facets" (
 	"intent" text,
 	"tags" text[],
 	"paths" text[],
+	"ran" text,
 	CONSTRAINT "facets_workspace_seq_pk" PRIMARY KEY("workspace","seq")
+);
+--> statement-breakpoint
+CREATE TABLE "deliveries" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "deliveries_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"webhook" text NOT NULL,
+	"type" text NOT NULL,
+	"at" timestamptz NOT NULL,
+	"news" text,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamptz DEFAULT now() NOT NULL,
+	"result" text
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks" (
+	"id" text PRIMARY KEY NOT NULL,
+	"workspace" text NOT NULL,
+	"format" text NOT NULL,
+	"target" text NOT NULL,
+	"events" text[] NOT NULL,
+	"rests_until" timestamptz DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "signing" (
@@ -218,5 +253,10 @@ CREATE INDEX "facets_by_tool" ON "facets" USING btree ("workspace","tool","seq")
 CREATE INDEX "facets_by_decision" ON "facets" USING btree ("workspace","decision","seq") WHERE "facets"."decision" is not null;--> statement-breakpoint
 CREATE INDEX "facets_by_decider" ON "facets" USING btree ("workspace","decider","seq") WHERE "facets"."decider" is not null;--> statement-breakpoint
 CREATE INDEX "facets_by_intent" ON "facets" USING btree ("workspace","intent","seq") WHERE "facets"."intent" is not null;--> statement-breakpoint
+CREATE INDEX "facets_by_ran" ON "facets" USING btree ("workspace","ran","seq") WHERE "facets"."ran" is not null;--> statement-breakpoint
 CREATE INDEX "facets_by_tags" ON "facets" USING gin ("tags") WHERE "facets"."tags" is not null;--> statement-breakpoint
-CREATE INDEX "facets_by_paths" ON "facets" USING gin ("paths") WHERE "facets"."paths" is not null;
+CREATE INDEX "facets_by_paths" ON "facets" USING gin ("paths") WHERE "facets"."paths" is not null;--> statement-breakpoint
+CREATE INDEX "deliveries_in_order" ON "deliveries" USING btree ("webhook","id");--> statement-breakpoint
+CREATE INDEX "deliveries_due" ON "deliveries" USING btree ("webhook","due_at") WHERE "deliveries"."status" = 'pending';--> statement-breakpoint
+CREATE INDEX "deliveries_by_age" ON "deliveries" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "webhooks_by_workspace" ON "webhooks" USING btree ("workspace");

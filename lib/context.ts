@@ -5,6 +5,7 @@ import type { Role } from "@/lib/chap/envelope";
 import type { Database } from "@/lib/db/client";
 import type { Changes } from "@/lib/ledger/changes";
 import type { Author, Ledger } from "@/lib/ledger/ledger";
+import type { NotifySettings } from "@/lib/notify/settings";
 
 /** What the process holds once, for every operation to use. */
 export interface Services {
@@ -14,6 +15,7 @@ export interface Services {
   signer: Signer;
   /** Where checkpoints are anchored, if anywhere. */
   scitt?: ScittService;
+  notify: NotifySettings;
   auth: Auth;
   /** The public address, with no trailing slash. */
   url: string;
@@ -24,6 +26,8 @@ export interface Services {
 /** Whoever a credential has shown the caller to be. No request body has a say in this. */
 export interface Actor extends Author {
   role: Role | "operator";
+  /** The key only records what was decided elsewhere. */
+  relay?: boolean;
   /** Present only for a person who is signed in. */
   user?: { id: string; name: string; email: string };
 }

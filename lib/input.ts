@@ -14,7 +14,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 
 // These two pass the value through untouched. zod's own records would drop a key named `__proto__`.
 export const jsonValue = z.custom<Json>((value) => value !== undefined, "A value is required.");
-export const jsonObject = z.custom<JsonObject>(isObject, "Expected a JSON object.");
+export const jsonObject = z.custom<JsonObject>(isObject, "Expected a JSON object.").meta({ type: "object" });
 
 /** A name or an id. These have columns of their own, and Postgres text cannot hold NUL. */
 export function label(maxLength: number): z.ZodString {
@@ -42,7 +42,8 @@ export const MAX_EXPIRY_SECONDS = 365 * 24 * 3600;
 /** A whole number from a query string. */
 export const wholeNumber = z.coerce.number<string | number>().int().min(0);
 
-/** Counts the items before it reads any, so that a huge list is refused at once. */
+/** Reads no further than it must, so that a huge list is refused at once. */
 export function list<Item extends z.ZodType>(item: Item, maxLength: number) {
-  return z.array(z.any()).max(maxLength, `At most ${maxLength} items.`).pipe(z.array(item));
+  const cut = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, maxLength + 1) : value);
+  return z.preprocess(cut, z.array(item).max(maxLength, `At most ${maxLength} items.`));
 }

@@ -8,6 +8,7 @@ import { removeMember, setRole } from "@/lib/access/change-member";
 import { createWorkspace, workspaceIdFor } from "@/lib/access/create-workspace";
 import { createKey, revokeKey } from "@/lib/access/keys";
 import { parseJson } from "@/lib/json/parse";
+import { createWebhook, deleteWebhook, testWebhook } from "@/lib/notify/webhooks";
 import { type PolicyPreview, previewPolicy } from "@/lib/policy/preview-policy";
 import { setPolicy } from "@/lib/policy/set-policy";
 import { resumeReleases, stopReleases } from "@/lib/policy/stop-releases";
@@ -27,7 +28,10 @@ export async function removeMemberAction(workspace: string, fields: Fields): Pro
   return act(workspace, (ctx) => removeMember(ctx, fields));
 }
 
-export async function createKeyAction(workspace: string, fields: Fields): Promise<Outcome<{ key: string }>> {
+export async function createKeyAction(
+  workspace: string,
+  fields: { participant: string; relay?: boolean },
+): Promise<Outcome<{ key: string }>> {
   return act(workspace, (ctx) => createKey(ctx, fields));
 }
 
@@ -65,4 +69,19 @@ export async function stopAction(workspace: string, fields: Fields): Promise<Out
 
 export async function resumeAction(workspace: string): Promise<Outcome<void>> {
   return act(workspace, resumeReleases);
+}
+
+export async function createWebhookAction(
+  workspace: string,
+  form: object,
+): Promise<Outcome<{ id: string; secret?: string }>> {
+  return act(workspace, (ctx) => createWebhook(ctx, form));
+}
+
+export async function testWebhookAction(workspace: string, fields: Fields): Promise<Outcome<void>> {
+  return act(workspace, (ctx) => testWebhook(ctx, fields));
+}
+
+export async function deleteWebhookAction(workspace: string, fields: Fields): Promise<Outcome<void>> {
+  return act(workspace, (ctx) => deleteWebhook(ctx, fields));
 }

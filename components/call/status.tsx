@@ -13,10 +13,32 @@ export const STATUS_TONE: Record<Status, Tone> = {
   denied: "bad",
   expired: "neutral",
   cancelled: "neutral",
+  unreviewed: "neutral",
 };
 
 export function StatusBadge({ status }: { status: Status }): ReactNode {
   return <Badge tone={STATUS_TONE[status]}>{status}</Badge>;
+}
+
+/** What became of a call after its decision. An approval alone is never shown as a run. */
+export function RunBadge({ status, run, relay }: Pick<ReviewSummary, "status" | "run" | "relay">): ReactNode {
+  if (relay) return <Badge className="shrink-0 border">relayed</Badge>;
+  if (status !== "approved" && status !== "edited") return null;
+  const { outcome } = run ?? {};
+  const [tone, text]: [Tone, string] = !run
+    ? ["neutral", "not claimed"]
+    : !outcome
+      ? ["warn", "outcome unknown"]
+      : outcome.differs
+        ? ["bad", "ran differently"]
+        : outcome.status === "failed"
+          ? ["warn", "ran, failed"]
+          : ["neutral", "ran"];
+  return (
+    <Badge tone={tone} className="shrink-0 border">
+      {text}
+    </Badge>
+  );
 }
 
 const RISK_TONE: Record<Risk, Tone> = { low: "neutral", medium: "warn", high: "bad" };

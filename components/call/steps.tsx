@@ -13,6 +13,7 @@ const VERBS: Record<Step["kind"], string> = {
   deny: "denied",
   abstain: "abstained",
   ask: "asked",
+  escalate: "escalated it",
   expire: "closed it at its deadline",
   withdraw: "withdrew it",
 };
@@ -21,7 +22,7 @@ export function StepLine({ step }: { step: Step }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-1 wrap-anywhere">
       <p>
-        <span className="font-medium">{speakerOf(step.by)}</span> {VERBS[step.kind]}{" "}
+        <Inline text={speakerOf(step.by, step.relayedBy)} className="font-medium" /> {VERBS[step.kind]}{" "}
         {step.to?.map(nameOf).join(", ")}{" "}
         <span className="text-xs">
           · <Ago at={step.at} />

@@ -5,7 +5,7 @@ import type { EntryFilterInput } from "@/lib/audit/entry-filter";
 
 // biome-ignore format: a list
 const FILTER_NAMES = [
-  "q", "since", "until", "person", "agent", "tool", "method", "tag", "intent", "decision", "by", "path", "wait", "before",
+  "q", "since", "until", "person", "agent", "tool", "method", "tag", "intent", "decision", "by", "ran", "path", "wait", "before",
 ] as const satisfies (keyof EntryFilterInput)[];
 
 export function entryFilterFrom(query: Pick<URLSearchParams, "get">): EntryFilterInput {

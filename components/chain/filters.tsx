@@ -17,12 +17,19 @@ const PRESETS: [name: string, filter: EntryFilterInput][] = [
   ["Changed intent", { intent: "changed" }],
   ["Denied", { decision: "deny" }],
   ["Decided by a rule", { by: "rule" }],
+  ["Ran differently", { ran: "differed" }],
   ["Rule changes", { method: "countersign.set_policy" }],
   ["Refused attempts", { method: "countersign.refused" }],
 ];
 
 /** Filters that come with a preset or a link from the insights, and have no field of their own. */
-const CHIPS = { by: "Decided by a", path: "Edited", wait: "Waited", before: "Before entry" } as const;
+const CHIPS = {
+  by: "Decided by a",
+  ran: "Run",
+  path: "Edited",
+  wait: "Waited",
+  before: "Before entry",
+} as const;
 
 export function Presets({ filter }: { filter: EntryFilterInput }): ReactNode {
   return (

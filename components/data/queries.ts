@@ -29,6 +29,7 @@ export const LIVE: ReadonlySet<unknown> = new Set<QueryName>([
   "watch",
   "people",
   "keys",
+  "webhooks",
   "entries",
 ]);
 

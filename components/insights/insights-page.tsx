@@ -38,7 +38,11 @@ export function InsightsPage(): ReactNode {
             label="Decided by"
             value={by}
             onChange={setBy}
-            options={[counted("People", "person"), counted("Rules", "rule")]}
+            options={[
+              counted("People", "person"),
+              counted("Rules", "rule"),
+              ...(insights?.relay.days.length ? [counted("Relayed", "relay")] : []),
+            ]}
           />
           <span className="flex-1" />
           <DownloadLink path={pathWith("overrides/export", filter)}>Overrides as JSON Lines</DownloadLink>

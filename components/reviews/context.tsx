@@ -19,18 +19,24 @@ import { ReviewLink } from "./review-link";
 const MAX_UNVERIFIED_LENGTH = 4000;
 
 export const Context = memo(function Context({ review }: { review: ReviewDetail }): ReactNode {
-  const { requirements, steps, description, explanationJson, run, earlier } = review;
+  const { requirements, steps, description, explanationJson, sameRun, earlier } = review;
   return (
     <Scroller
       role="region"
       aria-label="Context"
       className="shrink-0 divide-y bg-canvas max-xl:border-t xl:w-76 xl:overflow-y-auto xl:border-l"
     >
-      <Part title={requirements.length > 1 ? "Rules" : "Rule"}>
-        {requirements.map((requirement) => (
-          <Rule key={JSON.stringify(requirement)} requirement={requirement} review={review} />
-        ))}
-      </Part>
+      {review.relay ? (
+        <Part title="A record only">
+          <p>{nameOf(review.relay)} says that this happened elsewhere. No role or rule here was checked.</p>
+        </Part>
+      ) : (
+        <Part title={requirements.length > 1 ? "Rules" : "Rule"}>
+          {requirements.map((requirement) => (
+            <Rule key={JSON.stringify(requirement)} requirement={requirement} review={review} />
+          ))}
+        </Part>
+      )}
       {steps.length > 0 && (
         <Part title="So far">
           {steps.map((step) => (
@@ -44,9 +50,9 @@ export const Context = memo(function Context({ review }: { review: ReviewDetail 
           {description && <Claim text={`About the tool: ${description}`} className="text-muted" />}
         </Part>
       )}
-      {run.length > 0 && (
+      {sameRun.length > 0 && (
         <Part title="Earlier in this run">
-          {run.map((other) => (
+          {sameRun.map((other) => (
             <OtherCall key={other.id} review={other} />
           ))}
         </Part>
@@ -81,13 +87,13 @@ function Part({
 }
 
 function Rule({ requirement, review }: { requirement: Requirement; review: ReviewDetail }): ReactNode {
-  const { rule, approvals, reviewers, uncertain } = requirement;
+  const { rule, approvals, reviewers, uncertain, asked } = requirement;
   const decidedByRule =
     review.approvers.length === 0 &&
     review.steps.some((step) => step.by === POLICY && step.kind !== "expire");
   return (
     <div className="wrap-anywhere">
-      <Inline text={rule ?? "The default"} className="font-medium" />
+      <Inline text={rule ?? (asked ? "Asked for by the agent" : "The default")} className="font-medium" />
       <p className="text-muted">
         {decidedByRule
           ? "Decided without a person."

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Inline } from "@/components/call/revealed";
 import { StatusBadge } from "@/components/call/status";
 import { useViewer } from "@/components/data/viewer";
 import { ErrorText } from "@/components/ui/field";
@@ -22,6 +23,7 @@ export function Outcome({ review, decision }: { review: ReviewDetail; decision: 
   const refusal = recorded ? null : decision.error;
 
   function whyNot(): string {
+    if (review.status === "unreviewed") return "This task is in nobody's queue.";
     if (!may(role, "decide")) return "Auditors read, and do not decide.";
     if (review.approvers.includes(participant))
       return "You have approved this call. It waits for someone else.";
@@ -34,13 +36,16 @@ export function Outcome({ review, decision }: { review: ReviewDetail; decision: 
         <ErrorText>Your decision was not recorded. {refusal.message}</ErrorText>
       )}
       <p role="status" className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
-        {review.status === "pending" || !last ? (
+        {review.status === "pending" || review.status === "unreviewed" || !last ? (
           whyNot()
         ) : (
           <>
             <StatusBadge status={review.status} />
             {review.status !== "expired" && (
-              <span className="text-ink wrap-anywhere">by {deciders.map(speakerOf).join(" and ")}</span>
+              <Inline
+                text={`by ${deciders.map((each) => speakerOf(each, review.relay)).join(" and ")}`}
+                className="text-ink wrap-anywhere"
+              />
             )}
             <LocalTime at={last.at} />
           </>

@@ -1,7 +1,7 @@
 import { Inbox } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Inline } from "@/components/call/revealed";
-import { Preview, RiskBadge, StatusBadge } from "@/components/call/status";
+import { Preview, RiskBadge, RunBadge, StatusBadge } from "@/components/call/status";
 import type { PagedData } from "@/components/data/queries";
 import { useViewer } from "@/components/data/viewer";
 import { Button } from "@/components/ui/button";
@@ -75,7 +75,7 @@ const Row = memo(function Row({ review, selected }: { review: ReviewSummary; sel
         <Preview preview={review.preview} />
         <span className="flex min-h-5 items-center gap-1.5 text-muted text-xs">
           <span className="mr-auto truncate">{nameOf(review.agent)}</span>
-          {isPending && <Votes review={review} />}
+          {isPending ? <Votes review={review} /> : <RunBadge {...review} />}
         </span>
       </ReviewLink>
     </li>

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useMemo } from "react";
 import { decideAction } from "@/app/reviews/actions";
 import { Arguments } from "@/components/call/arguments";
 import { Revealed } from "@/components/call/revealed";
-import { RiskBadge, StatusBadge } from "@/components/call/status";
+import { RiskBadge, RunBadge, StatusBadge } from "@/components/call/status";
 import { useData } from "@/components/data/queries";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer";
@@ -140,6 +140,7 @@ function Heading({ review, viewers }: { review: ReviewDetail; viewers: string[] 
           <Revealed text={review.tool} />
         </h2>
         {!isPending && <StatusBadge status={review.status} />}
+        <RunBadge {...review} />
         <RiskBadge risk={review.risk} />
         {isPending && viewers.length > 0 && (
           <Badge tone="changed" className="ml-auto">

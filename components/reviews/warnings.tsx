@@ -6,6 +6,7 @@ import { Ago } from "@/components/ui/time";
 import { Notice } from "@/components/ui/tone";
 import { speakerOf } from "@/lib/audit/sentence";
 import type { Call } from "@/lib/chap/envelope";
+import { describeRun } from "@/lib/chap/run";
 import { toPath } from "@/lib/json/pointer";
 import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
 import { type Disguise, findDisguises } from "@/lib/text/disguises";
@@ -22,6 +23,7 @@ export function Warnings({ review, call }: { review: ReviewDetail; call: Call })
   const { participant } = useViewer();
   const disguises = useMemo(() => findDisguises(call), [call]);
   const { denied, repeated } = review.twins;
+  const outcome = review.run?.outcome;
   const denial = denied?.steps.at(-1);
   const isPending = review.status === "pending";
   const question = review.steps.findLast((step) => step.to?.includes(participant));
@@ -29,6 +31,16 @@ export function Warnings({ review, call }: { review: ReviewDetail; call: Call })
 
   return (
     <>
+      {review.run && (!outcome || outcome.differs) && (
+        <Notice tone={outcome ? "bad" : "warn"} icon={TriangleAlert}>
+          {describeRun(review.run)}{" "}
+          {outcome && (
+            <a href={`/chain?entry=${outcome.seq}`} className="link font-semibold">
+              See what ran
+            </a>
+          )}
+        </Notice>
+      )}
       {disguises.map(({ kind, places }) => (
         <Notice key={kind} tone={kind === "hidden" ? "bad" : "warn"} icon={EyeOff}>
           <strong className="font-semibold">{DISGUISES[kind]}</strong> in <Inline text={listOf(places)} />,

@@ -11,6 +11,7 @@ import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
 import { Ago } from "@/components/ui/time";
+import { Badge } from "@/components/ui/tone";
 import { may } from "@/lib/access/permissions";
 import { INLINE_FORM, ROWS, Section } from "./section";
 
@@ -25,13 +26,15 @@ export function Keys(): ReactNode {
     <Section
       id="keys"
       title="Keys"
-      lead="An agent's key submits calls and sees only its own. A personal key does through the API what you can do here."
+      lead="An agent's key submits calls and sees only its own. A relay key only records decisions made elsewhere. A personal key does through the API what you can do here."
     >
       <ul className={ROWS}>
         {keys.length === 0 && <li className="text-muted">There are no keys yet.</li>}
-        {keys.map(({ id, participant, hint, createdAt }) => (
+        {keys.map(({ id, participant, hint, relay, createdAt }) => (
           <li key={id}>
-            <span className="min-w-48 flex-1 font-medium wrap-anywhere">{participant}</span>
+            <span className="min-w-48 flex-1 font-medium wrap-anywhere">
+              {participant} {relay && <Badge>relay</Badge>}
+            </span>
             <span className="verbatim text-muted">csk_…{hint}</span>
             <span className="w-16 text-right text-muted">
               <Ago at={createdAt} />
@@ -48,13 +51,18 @@ export function Keys(): ReactNode {
       <form
         key={create.data?.key}
         className={INLINE_FORM}
-        {...submitting(({ agent = "" }) => create.mutate({ participant: agentFor(agent.trim()) }))}
+        {...submitting(({ agent = "", relay }) =>
+          create.mutate({ participant: agentFor(agent.trim()), relay: Boolean(relay) }),
+        )}
       >
         {may(viewer.role, "manage") && (
           <>
             <Field label="Agent name">
               <input name="agent" required autoComplete="off" placeholder="billing-bot" className="control" />
             </Field>
+            <label className="flex min-h-8 min-w-0! flex-none! items-center gap-1.5">
+              <input type="checkbox" name="relay" className="size-4" /> Relay
+            </label>
             <Button type="submit" disabled={create.isPending}>
               Create agent key
             </Button>

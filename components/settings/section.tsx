@@ -4,6 +4,8 @@ import type { ReactNode } from "react";
 const PAGES = [
   ["/settings", "People and keys"],
   ["/settings/rules", "Rules"],
+  ["/settings/notifications", "Notifications"],
+  ["/settings/api", "API"],
 ] as const;
 
 export function SettingsFrame({
@@ -46,7 +48,7 @@ export function Section({
 }: {
   id: string;
   title: string;
-  lead: string;
+  lead?: string;
   children: ReactNode;
 }): ReactNode {
   return (
@@ -57,7 +59,7 @@ export function Section({
     >
       <div>
         <h2 className="font-semibold">{title}</h2>
-        <p className="text-muted">{lead}</p>
+        {lead && <p className="text-muted">{lead}</p>}
       </div>
       {children}
     </section>

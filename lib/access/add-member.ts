@@ -10,7 +10,7 @@ import { hashToken, newToken } from "./tokens";
 
 const INVITATION_DAYS = 7;
 
-const memberInput = z.object({
+export const memberInput = z.object({
   email,
   name: typedLabel(100),
   role: z.enum(PERSON_ROLES),

@@ -10,7 +10,7 @@ const holderOfKey = lookup({
   prepare: (db, isAsked) =>
     db
       .select({
-        key: { id: keys.id, hash: keys.hash },
+        key: { id: keys.id, hash: keys.hash, relay: keys.relay },
         member: { workspace: members.workspace, participant: members.participant, role: members.role },
       })
       .from(keys)
@@ -32,7 +32,7 @@ export async function authenticateKey(services: Services, key: string): Promise<
   if (services.operatorKey && tokensMatch(key, services.operatorKey)) return operatorIn("");
   const [holder] = await holderOfKey(services.db, hashToken(key));
   if (!holder) throw new Problem("unauthenticated", "This key is unknown, or has been revoked.");
-  return { ...holder.member, credential: `key:${holder.key.id}` };
+  return { ...holder.member, relay: holder.key.relay, credential: `key:${holder.key.id}` };
 }
 
 export interface Session {

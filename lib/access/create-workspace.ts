@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { POLICY } from "@/lib/chap/envelope";
+import { POLICY, PROFILES } from "@/lib/chap/envelope";
 import type { Context } from "@/lib/context";
 import { parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
@@ -8,7 +8,7 @@ import { enrol } from "./manage";
 
 export const WORKSPACE_ID = /^wsp_[A-Za-z0-9_-]{1,60}$/;
 
-const workspaceInput = z.object({
+export const workspaceInput = z.object({
   id: z.string().trim().regex(WORKSPACE_ID, "Expected wsp_ and then up to 60 letters, digits, - or _."),
 });
 
@@ -36,6 +36,6 @@ export async function createWorkspace({ ledger, actor }: Context, input: unknown
 }
 
 export function openChain(draft: Draft, by: string): void {
-  draft.append("workspace.create", by, { profiles: ["core/1.0", "review/1.0", "control/1.0"] });
+  draft.append("workspace.create", by, { profiles: PROFILES });
   draft.append("participant.join", POLICY, { type: "service", display_name: "Rules" });
 }

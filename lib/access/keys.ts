@@ -9,7 +9,7 @@ import { currentRole, enrol } from "./manage";
 import { may, requirePermission } from "./permissions";
 import { hashToken, newId, newToken } from "./tokens";
 
-const keyInput = z.object({
+export const keyInput = z.object({
   participant: z
     .string()
     .trim()
@@ -22,13 +22,19 @@ const keyInput = z.object({
         )
         .refine((id) => id !== POLICY && id !== OPERATOR, "That name is reserved."),
     ),
+  relay: z
+    .boolean()
+    .nullish()
+    .describe("For a key that only records decisions made elsewhere, through /chap."),
 });
 
 /** The key is in the answer and nowhere else: only its hash is stored. */
 export async function createKey(ctx: Context, input: unknown): Promise<{ id: string; key: string }> {
   const { actor } = ctx;
-  const { participant } = parseInput(keyInput, input);
-  const isPerson = participant.startsWith("human:");
+  const { participant, ...options } = parseInput(keyInput, input);
+  const [isPerson, relay] = [participant.startsWith("human:"), options.relay || undefined];
+  if (isPerson && relay)
+    throw new Problem("invalid_input", "A relay is an agent or a service, never a person.");
 
   return ctx.ledger.transact(actor, { participants: [participant] }, async (draft, tx) => {
     if (!isPerson) {
@@ -44,8 +50,8 @@ export async function createKey(ctx: Context, input: unknown): Promise<{ id: str
 
     const [id, key] = [newId("key"), `csk_${newToken()}`];
     const stored = { id, participant, hash: hashToken(key), hint: key.slice(-4), createdAt: draft.now };
-    await tx.insert(keys).values({ ...stored, workspace: actor.workspace });
-    draft.append("countersign.create_key", actor.participant, { key_id: id, participant });
+    await tx.insert(keys).values({ ...stored, relay, workspace: actor.workspace });
+    draft.append("countersign.create_key", actor.participant, { key_id: id, participant, relay });
     return { id, key };
   });
 }
@@ -66,14 +72,23 @@ export async function revokeKey(ctx: Context, input: unknown): Promise<void> {
   });
 }
 
-export type KeySummary = Pick<typeof keys.$inferSelect, "id" | "participant" | "hint" | "createdAt">;
+export type KeySummary = Pick<
+  typeof keys.$inferSelect,
+  "id" | "participant" | "hint" | "relay" | "createdAt"
+>;
 
 /** The keys that this person could revoke. */
 export async function listKeys({ db, actor }: Context): Promise<KeySummary[]> {
   requirePermission(actor.role, "readAll");
   const own = may(actor.role, "manage") ? undefined : eq(keys.participant, actor.participant);
   return db
-    .select({ id: keys.id, participant: keys.participant, hint: keys.hint, createdAt: keys.createdAt })
+    .select({
+      id: keys.id,
+      participant: keys.participant,
+      hint: keys.hint,
+      relay: keys.relay,
+      createdAt: keys.createdAt,
+    })
     .from(keys)
     .where(and(eq(keys.workspace, actor.workspace), own))
     .orderBy(desc(keys.createdAt));

@@ -31,7 +31,7 @@ export async function enrol(
   member: Omit<typeof members.$inferInsert, "workspace"> & { role: Role },
 ): Promise<void> {
   const { participant, role, name } = member;
-  const type = participant.slice(0, participant.indexOf(":")) as "human" | "agent" | "service";
+  const type = participant.slice(0, participant.indexOf(":"));
   await tx.insert(members).values({ ...member, workspace: draft.workspace.id });
   draft.append("participant.join", participant, { type, display_name: name });
   draft.append("countersign.set_role", by, { participant, role });

@@ -65,7 +65,7 @@ export async function getAnchoring({ db, scitt, actor }: Context): Promise<Ancho
   return { service: scitt.url, latest, behind, paused: alarm !== null, error: work?.error ?? null };
 }
 
-const listInput = z.object({ cursor: wholeNumber.optional() });
+export const anchorsQuery = z.object({ cursor: wholeNumber.optional() });
 
 /** Every stored anchor, newest first, and the key with which a service checks this chain's statements. */
 export async function listAnchors(
@@ -74,7 +74,7 @@ export async function listAnchors(
 ): Promise<{ status: Anchoring | null; statement_key: string; anchors: Anchor[]; next: number | null }> {
   const { workspace, role } = ctx.actor;
   requirePermission(role, "readAll");
-  const { cursor } = parseInput(listInput, input);
+  const { cursor } = parseInput(anchorsQuery, input);
   const page = await ctx.db
     .select()
     .from(anchors)

@@ -2,8 +2,9 @@ import { STATUS_CODES } from "node:http";
 import type { Context as HonoContext, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { authenticateKey } from "@/lib/access/authenticate";
 import type { Download } from "@/lib/audit/export-chain";
-import type { Context } from "@/lib/context";
+import type { Context, Services } from "@/lib/context";
 import { JsonProblem, parseJson } from "@/lib/json/parse";
 import { describePath, valueAt } from "@/lib/json/pointer";
 import { type Json, stringifyJson } from "@/lib/json/value";
@@ -11,6 +12,16 @@ import { PROBLEM_STATUS, Problem } from "@/lib/problem";
 
 /** What the authenticating middleware leaves for a route. */
 export type Env = { Variables: { ctx: Context } };
+
+/** For the doors that take keys only, never cookies, so that no other site can act through a browser. */
+export function requireKey(services: Services): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const key = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+    if (!key) throw new Problem("unauthenticated", "Send a key as Authorization: Bearer KEY.");
+    c.set("ctx", { ...services, actor: await authenticateKey(services, key) });
+    await next();
+  };
+}
 
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 

@@ -27,6 +27,7 @@ const ALLOWED = {
       "range",
     ].map((name) => [name, PEOPLE]),
   ),
+  webhooks: ["admin"],
   bulk: ["sam", "admin"],
 };
 

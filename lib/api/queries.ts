@@ -8,6 +8,7 @@ import { getLeaves, getRange, getSeal } from "@/lib/audit/read-chain";
 import { verifyChain } from "@/lib/audit/verify-chain";
 import type { Context } from "@/lib/context";
 import { getInsights } from "@/lib/insights/get-insights";
+import { listDeliveries, listWebhooks } from "@/lib/notify/webhooks";
 import { offerBulk } from "@/lib/reviews/bulk";
 import { getReviewDetail } from "@/lib/reviews/get-review-detail";
 import { getStatus } from "@/lib/reviews/get-status";
@@ -26,6 +27,8 @@ const QUERIES = {
   bulk: offerBulk,
   people: listPeople,
   keys: listKeys,
+  webhooks: listWebhooks,
+  deliveries: listDeliveries,
   entries: listEntries,
   matches: countMatches,
   entryChoices: listEntryChoices,

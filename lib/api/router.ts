@@ -4,12 +4,14 @@ import type { Services } from "@/lib/context";
 import { asProblem } from "@/lib/log";
 import { Problem } from "@/lib/problem";
 import { keylessChainApi } from "./chain";
+import { chapApi } from "./chap";
 import { dashboardApi } from "./dashboard";
 import { problemDocument } from "./http";
+import { mcpApi } from "./mcp";
 import { restApi } from "./v1";
 
 /** The paths that never reach Next, whose route handlers are many times slower. */
-export const ROUTED_PATHS = /^\/api\//;
+export const ROUTED_PATHS = /^\/(api\/|chap($|\?))/;
 
 export function createRouter(services: Services): Hono {
   const router = new Hono();
@@ -19,6 +21,8 @@ export function createRouter(services: Services): Hono {
   });
   router.route("/api", keylessChainApi(services));
   router.route("/api/v1", restApi(services));
+  router.route("/api/mcp", mcpApi(services));
+  router.route("/chap", chapApi(services));
   router.route("/api/dashboard", dashboardApi(services));
   router.notFound((c) =>
     problemDocument(c, new Problem("not_found", `There is no ${c.req.method} at this path.`)),

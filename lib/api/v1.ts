@@ -1,37 +1,36 @@
 import { Hono } from "hono";
-import { z } from "zod";
 import { addMember } from "@/lib/access/add-member";
-import { authenticateKey } from "@/lib/access/authenticate";
 import { createWorkspace, WORKSPACE_ID } from "@/lib/access/create-workspace";
 import { createKey, revokeKey } from "@/lib/access/keys";
 import type { Services } from "@/lib/context";
 import { parseInput } from "@/lib/input";
+import {
+  createWebhook,
+  deleteWebhook,
+  listDeliveries,
+  listWebhooks,
+  testWebhook,
+} from "@/lib/notify/webhooks";
+import { openApiDocument } from "@/lib/openapi/document";
 import { getPolicy } from "@/lib/policy/get-policy";
 import { setPolicy } from "@/lib/policy/set-policy";
 import { resumeReleases, stopReleases } from "@/lib/policy/stop-releases";
 import { Problem } from "@/lib/problem";
 import { cancelRequest } from "@/lib/reviews/cancel-request";
 import { decideReview } from "@/lib/reviews/decide-review";
-import { awaitRequest } from "@/lib/reviews/get-request";
+import { awaitRequest, waitQuery } from "@/lib/reviews/get-request";
 import { getReview } from "@/lib/reviews/get-review";
 import { listPending } from "@/lib/reviews/list-pending";
+import { claimCall, reportOutcome } from "@/lib/reviews/run-call";
 import { submitRequest } from "@/lib/reviews/submit-request";
 import { chainApi } from "./chain";
-import { type Env, exactJson, limitBody, readJson } from "./http";
+import { type Env, exactJson, limitBody, readJson, requireKey } from "./http";
 
-const MAX_WAIT_SECONDS = 60;
-const waitQuery = z.object({ wait: z.coerce.number().min(0).default(0) });
-
-/** The REST door. It takes keys only, never cookies, so no other site can act through a browser. */
 export function restApi(services: Services): Hono<Env> {
   const api = new Hono<Env>();
 
-  api.use(async (c, next) => {
-    const key = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-    if (!key) throw new Problem("unauthenticated", "Send a key as Authorization: Bearer KEY.");
-    c.set("ctx", { ...services, actor: await authenticateKey(services, key) });
-    await next();
-  });
+  api.get("/openapi.json", (c) => c.json(openApiDocument(services.url)));
+  api.use(requireKey(services));
   api.on(["POST", "PUT"], "*", limitBody);
 
   api.post("/requests", async (c) => {
@@ -43,7 +42,7 @@ export function restApi(services: Services): Hono<Env> {
     return exactJson(c, request, created ? 201 : 200);
   });
   api.get("/requests/:id", async (c) => {
-    const seconds = Math.min(parseInput(waitQuery, c.req.query()).wait, MAX_WAIT_SECONDS);
+    const seconds = parseInput(waitQuery, c.req.query()).wait;
     return exactJson(
       c,
       await awaitRequest(c.var.ctx, c.req.param("id"), { seconds, signal: c.req.raw.signal }),
@@ -60,6 +59,12 @@ export function restApi(services: Services): Hono<Env> {
   api.get("/reviews/:id", async (c) => exactJson(c, await getReview(c.var.ctx, c.req.param("id"))));
   api.post("/reviews/:id/decision", async (c) =>
     exactJson(c, await decideReview(c.var.ctx, c.req.param("id"), await readJson(c))),
+  );
+  api.post("/reviews/:id/claim", async (c) =>
+    exactJson(c, await claimCall(c.var.ctx, c.req.param("id"), await readJson(c))),
+  );
+  api.post("/reviews/:id/outcome", async (c) =>
+    exactJson(c, await reportOutcome(c.var.ctx, c.req.param("id"), await readJson(c))),
   );
 
   api.route("/", chainApi());
@@ -96,6 +101,20 @@ function workspaceApi(): Hono<Env> {
   });
   api.delete("/stop", async (c) => {
     await resumeReleases(c.var.ctx);
+    return c.body(null, 204);
+  });
+
+  api.post("/webhooks", async (c) => c.json(await createWebhook(c.var.ctx, await readJson(c)), 201));
+  api.get("/webhooks", async (c) => c.json({ webhooks: await listWebhooks(c.var.ctx) }));
+  api.get("/webhooks/:id/deliveries", async (c) =>
+    c.json({ deliveries: await listDeliveries(c.var.ctx, c.req.param()) }),
+  );
+  api.post("/webhooks/:id/test", async (c) => {
+    await testWebhook(c.var.ctx, c.req.param());
+    return c.body(null, 202);
+  });
+  api.delete("/webhooks/:id", async (c) => {
+    await deleteWebhook(c.var.ctx, c.req.param());
     return c.body(null, 204);
   });
   return api;

@@ -1,6 +1,6 @@
 import { and, arrayContains, eq, gte, lt, lte, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { DECIDERS, DECISIONS, INTENTS } from "@/lib/chap/decision";
+import { DECIDERS, DECISIONS, INTENTS, RUN_ENDINGS } from "@/lib/chap/decision";
 import type { Queryable } from "@/lib/db/client";
 import { facets } from "@/lib/db/schema";
 import { label, wholeNumber } from "@/lib/input";
@@ -26,6 +26,7 @@ export const entryFilter = z
     decision: z.enum(DECISIONS),
     by: z.enum(DECIDERS),
     intent: z.enum(INTENTS),
+    ran: z.enum(RUN_ENDINGS),
     tag: label(200).toLowerCase(),
     path: label(200),
     wait: z.enum(WAIT_NAMES),
@@ -53,7 +54,7 @@ export const waitBand = sql<number>`width_bucket(${facets.waitedMs}, ${sql.raw(
 
 /** The facets in `range` that match all of the filter but its text. */
 export function matching(workspace: string, filter: EntryFilter, range: Range): SQL | undefined {
-  const { since, until, person, agent, tool, method, decision, by, intent, tag, path, wait } = filter;
+  const { since, until, person, agent, tool, method, decision, by, intent, ran, tag, path, wait } = filter;
   const conditions = [
     eq(facets.workspace, workspace),
     gte(facets.seq, range.from),
@@ -67,6 +68,7 @@ export function matching(workspace: string, filter: EntryFilter, range: Range): 
     decision && eq(facets.decision, decision),
     by && eq(facets.decider, by),
     intent && eq(facets.intent, intent),
+    ran && eq(facets.ran, ran),
     tag && arrayContains(facets.tags, [tag]),
     path && arrayContains(facets.paths, [path]),
     wait && eq(waitBand, WAIT_NAMES.indexOf(wait) + 1),

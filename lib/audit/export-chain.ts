@@ -13,7 +13,7 @@ import { MAX_PAGE_ENTRIES, streamEntries } from "@/lib/ledger/read";
 import { type EntryFilter, entryFilter, isFiltered, rangeOf } from "./entry-filter";
 import { streamMatches } from "./search-entries";
 
-const exportInput = entryFilter
+export const exportInput = entryFilter
   .extend({
     format: z
       .string()
@@ -170,7 +170,7 @@ async function* asCsv(
         seq,
         arrived,
         method,
-        params.from,
+        params.relayed_by ? `${params.from} (relayed by ${params.relayed_by})` : params.from,
         recordedBy,
         prevHash,
         link,

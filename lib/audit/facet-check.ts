@@ -11,8 +11,8 @@ const COLUMNS = Object.keys(getTableColumns(facets)) as (keyof FacetRow)[];
 /** Compares what the explorer and the insights find entries by with what a replay makes of those entries. */
 export class FacetCheck {
   #expected: FacetRow[] = [];
-  /** Attempts on calls that the replay may have forgotten. */
-  #refused: { seq: number; envelope: Envelope<"countersign.refused"> }[] = [];
+  /** Entries about calls that have closed, which the replay has forgotten. */
+  #late: { seq: number; envelope: Envelope; taskId: string }[] = [];
 
   constructor(
     private readonly db: Queryable,
@@ -20,15 +20,14 @@ export class FacetCheck {
   ) {}
 
   expect(seq: number, envelope: Envelope, task: Task | undefined): void {
-    if (envelope.method === "countersign.refused") this.#refused.push({ seq, envelope });
+    const { params } = envelope;
+    if (!task && "task_id" in params) this.#late.push({ seq, envelope, taskId: params.task_id });
     else this.#expected.push(facetsOf(seq, envelope, task));
   }
 
   /** The first entry, of those expected since the last call, whose row is not what it should be. */
   async firstDifference(): Promise<{ seq: number; column: string } | undefined> {
-    const expected = [...this.#expected.splice(0), ...(await this.#refusedRows())].sort(
-      (a, b) => a.seq - b.seq,
-    );
+    const expected = [...this.#expected.splice(0), ...(await this.#lateRows())].sort((a, b) => a.seq - b.seq);
     const [first, last] = [expected[0], expected.at(-1)];
     if (!first || !last) return undefined;
     const rows = await this.db
@@ -56,15 +55,15 @@ export class FacetCheck {
   }
 
   /** Their calls are read from the reviews, which are held to the replay themselves. */
-  async #refusedRows(): Promise<FacetRow[]> {
-    const refused = this.#refused.splice(0);
-    if (refused.length === 0) return [];
-    const ids = refused.map(({ envelope }) => envelope.params.task_id);
+  async #lateRows(): Promise<FacetRow[]> {
+    const late = this.#late.splice(0);
+    if (late.length === 0) return [];
+    const ids = late.map(({ taskId }) => taskId);
     const rows = await this.db
       .select()
       .from(reviews)
       .where(and(eq(reviews.workspace, this.workspace), sql`${reviews.id} = any(${sql.param(ids)})`));
     const tasks = new Map(rows.map((row) => [row.id, row]));
-    return refused.map(({ seq, envelope }) => facetsOf(seq, envelope, tasks.get(envelope.params.task_id)));
+    return late.map(({ seq, envelope, taskId }) => facetsOf(seq, envelope, tasks.get(taskId)));
   }
 }

@@ -1,3 +1,4 @@
+import { showAsCall } from "@/lib/chap/content";
 import { type Envelope, nameOf, OPERATOR, POLICY } from "@/lib/chap/envelope";
 import type { Operation } from "@/lib/chap/patch";
 import { callOf } from "@/lib/chap/task";
@@ -22,7 +23,10 @@ export function sentenceFor(envelopeText: string, tool = "a call"): Sentence {
   try {
     const envelope: Envelope = JSON.parse(envelopeText);
     const { detail, what, ...predicate } = predicateOf(envelope, tool);
-    const [method, who] = [String(envelope.method), speakerOf(envelope.params.from)];
+    const [method, who] = [
+      String(envelope.method),
+      speakerOf(envelope.params.from, envelope.params.relayed_by),
+    ];
     return {
       method,
       who,
@@ -36,7 +40,9 @@ export function sentenceFor(envelopeText: string, tool = "a call"): Sentence {
   }
 }
 
-export function speakerOf(participant: string): string {
+/** Someone whom a relay names is never shown as if they had acted here. */
+export function speakerOf(participant: string, relay?: string | null): string {
+  if (relay) return `${nameOf(participant)} (relayed by ${nameOf(relay)})`;
   return participant === POLICY
     ? "The rules"
     : participant === OPERATOR
@@ -50,10 +56,32 @@ function predicateOf({ method, params }: Envelope, tool: string): Predicate {
       return { did: "created the workspace" };
     case "participant.join":
       return { did: "joined" };
+    case "participant.leave":
+      return { did: "left" };
     case "task.create":
+    case "countersign.create_successor":
       return { did: "opened a task for", what: params.kind };
+    case "task.update":
+      return { did: "updated", what: tool, detail: params.state };
+    case "escalate.raise":
+      return { did: "escalated", what: tool, detail: params.reason };
+    case "countersign.claim":
+      return { did: "claimed the run of", what: tool };
+    case "countersign.outcome":
+      if (params.differs)
+        return {
+          did: "ran other arguments than were approved for",
+          what: tool,
+          detail: params.status,
+          tone: "bad",
+        };
+      return { did: "ran", what: tool, detail: params.status };
     case "task.complete":
-      return { did: "proposed", what: tool, detail: stringifyJson(callOf(params.output).args) };
+      return {
+        did: "proposed",
+        what: tool,
+        detail: stringifyJson(callOf(showAsCall(tool, params.output)).args),
+      };
     case "review.request":
       return { did: "asked for a review of", what: tool, detail: params.comment };
     case "decide.approve":
@@ -67,7 +95,7 @@ function predicateOf({ method, params }: Envelope, tool: string): Predicate {
     case "abstain.declare":
       return { did: "abstained from", what: tool, detail: params.reason };
     case "control.cancel":
-      return { did: params.reason === "expired" ? "expired" : "withdrew", what: tool };
+      return { did: params.from === POLICY ? "expired" : "withdrew", what: tool };
     case "countersign.refused":
       return {
         did: `was not allowed to ${params.attempted}`,
@@ -82,7 +110,7 @@ function predicateOf({ method, params }: Envelope, tool: string): Predicate {
     case "countersign.accept_invitation":
       return { did: "took up an invitation" };
     case "countersign.create_key":
-      return { did: "made a key for", what: nameOf(params.participant) };
+      return { did: `made a ${params.relay ? "relay key" : "key"} for`, what: nameOf(params.participant) };
     case "countersign.revoke_key":
       return { did: "revoked a key of", what: nameOf(params.participant) };
     case "countersign.set_policy":

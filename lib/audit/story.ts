@@ -1,10 +1,10 @@
-import type { Artefact, Envelope } from "@/lib/chap/envelope";
+import type { Envelope } from "@/lib/chap/envelope";
 import type { Entry } from "@/lib/chap/link";
 import { decodeNumbers } from "@/lib/chap/numbers";
-import { applyPatch } from "@/lib/chap/patch";
-import { callOf, type Step } from "@/lib/chap/task";
+import type { Step } from "@/lib/chap/task";
 import { type Change, diffJson } from "@/lib/json/diff";
-import { type JsonObject, stringifyJson } from "@/lib/json/value";
+import { type Json, type JsonObject, jsonEquals, stringifyJson } from "@/lib/json/value";
+import { follow, type ShownCall } from "./follow-call";
 import { ruleChanges } from "./rule-changes";
 import { type Sentence, sentenceFor } from "./sentence";
 
@@ -22,32 +22,39 @@ export interface Chapter {
 
 /** Tells a call's story from its entries alone, never from the review tables. */
 export function tellStory(entries: readonly Entry[], earlierRules?: Entry): Chapter[] {
-  let artefact: Artefact | undefined;
+  let shown: ShownCall | undefined;
 
   const bodyOf = (envelope: Envelope): Partial<Chapter> => {
     const { method, params } = envelope;
+    const before = shown?.call.args ?? {};
+    shown = follow(shown, envelope);
+    const { args = {}, result } = shown?.call ?? {};
     switch (method) {
       case "task.create":
-        artefact = params.input;
-        return {};
+      case "countersign.create_successor":
+        return params.countersign ? {} : { args };
       case "task.complete":
-        artefact = params.output;
-        return { args: { ...callOf(artefact).args } };
+        return { args };
       case "review.request":
-        artefact = params.artefact;
-        return { note: noteOf(params.comment) };
+        return { args: jsonEquals(args, before) ? undefined : args, note: noteOf(params.comment) };
       case "decide.approve":
       case "decide.reject":
         return { note: noteOf(params.comment, params.tags) };
       case "decide.override": {
-        const before = callOf(artefact as Artefact);
-        artefact = applyPatch(artefact as Artefact, params.diff) as Artefact;
-        const after = callOf(artefact);
         const note = noteOf(params.rationale, params.tags);
-        if (after.result !== undefined) return { args: { result: after.result }, note };
+        if (result !== undefined) return { args: { result }, note };
         return {
-          changes: diffJson(before.args, after.args),
+          changes: diffJson(before, args),
           note: { ...note, intentPreserved: params.intent_preserved },
+        };
+      }
+      case "countersign.claim":
+        return {};
+      case "countersign.outcome": {
+        const ran = decodeNumbers<{ args: JsonObject; result?: Json }>(params);
+        return {
+          changes: params.differs ? diffJson(args, ran.args) : undefined,
+          args: ran.result === undefined ? undefined : { result: ran.result },
         };
       }
       case "countersign.set_policy":
@@ -67,7 +74,7 @@ export function tellStory(entries: readonly Entry[], earlierRules?: Entry): Chap
   };
 
   return entries.map(({ seq, arrived, envelope }) => {
-    const heading = { seq, arrived, sentence: sentenceFor(envelope, artefact?.tool) };
+    const heading = { seq, arrived, sentence: sentenceFor(envelope, shown?.call.tool) };
     try {
       return { ...heading, ...bodyOf(JSON.parse(envelope)) };
     } catch {

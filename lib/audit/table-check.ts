@@ -1,6 +1,7 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, count, eq, sql } from "drizzle-orm";
 import type { Envelope } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
+import type { Run } from "@/lib/chap/run";
 import type { Task } from "@/lib/chap/task";
 import type { Database, Queryable } from "@/lib/db/client";
 import { keys, members, reviews, workspaces } from "@/lib/db/schema";
@@ -21,8 +22,10 @@ export class TableCheck {
   readonly replay = new Replay({
     onEntry: (entry, envelope, task) => this.#compareIndex(entry, envelope, task),
     onClosed: (task) => this.#closed.push(task),
+    onOutcome: (id, run) => this.#ran.push({ id, run }),
   });
   readonly #closed: Task[] = [];
+  readonly #ran: { id: string; run: Run }[] = [];
   readonly #facets: FacetCheck;
   #replayed = 0;
   #fault: Fault | undefined;
@@ -34,20 +37,28 @@ export class TableCheck {
     this.#facets = new FacetCheck(db, workspace);
   }
 
-  /** A closed call's row never changes again, nor do an entry's facets, so they can be read at any time. */
+  /** A closed call, a run with an outcome and an entry's facets never change, so any time will do for them. */
   async compareClosed(): Promise<void> {
     await this.#guarded(async () => {
       const odd = await this.#facets.firstDifference();
       if (odd) this.#differs(odd.seq, `The ${odd.column} of entry ${odd.seq} in the explorer's index`);
     });
-    while (this.#closed.length > 0) {
-      const tasks = this.#closed.splice(0, ROWS_PER_QUERY);
+    await this.#compareSettled(this.#closed, (task, row) => this.#compareReview(task, row));
+    await this.#compareSettled(this.#ran, ({ id, run }, row) => this.#compareRun(id, run, row));
+  }
+
+  async #compareSettled<T extends { id: string }>(
+    queue: T[],
+    compare: (item: T, row?: ReviewRow) => void,
+  ): Promise<void> {
+    while (queue.length > 0) {
+      const items = queue.splice(0, ROWS_PER_QUERY);
       await this.#guarded(async () => {
         const rows = await this.#readReviews(
           this.db,
-          tasks.map((task) => task.id),
+          items.map(({ id }) => id),
         );
-        for (const task of tasks) this.#compareReview(task, rows.get(task.id));
+        for (const item of items) compare(item, rows.get(item.id));
       });
     }
   }
@@ -63,20 +74,22 @@ export class TableCheck {
   }
 
   async #compareOpen(): Promise<void> {
-    const ids = this.replay.open.ids();
+    const { open, runs } = this.replay;
+    const ids = [...open.ids(), ...runs.open.keys()];
     while (ids.length > 0) {
       const some = ids.splice(-ROWS_PER_QUERY);
       const rows = await this.#inStep((tx) => this.#readReviews(tx, some));
       for (const id of some) {
-        const task = this.replay.open.get(id);
+        const [task, run] = [open.get(id), runs.open.get(id)];
         if (task) this.#compareReview(task, rows.get(id));
+        if (run) this.#compareRun(id, run, rows.get(id));
       }
     }
   }
 
   async #compareWorkspace(): Promise<void> {
     const { workspace, replay } = this;
-    const [[controls], roles, holders, calls, [indexed]] = await this.#inStep((tx) =>
+    const [[controls], roles, holders, [counted], [indexed]] = await this.#inStep((tx) =>
       Promise.all([
         tx
           .select({ rules: workspaces.rules, stop: workspaces.stop })
@@ -86,8 +99,14 @@ export class TableCheck {
           .select({ id: members.participant, value: members.role })
           .from(members)
           .where(eq(members.workspace, workspace)),
-        tx.select({ id: keys.id, value: keys.participant }).from(keys).where(eq(keys.workspace, workspace)),
-        tx.$count(reviews, eq(reviews.workspace, workspace)),
+        tx
+          .select({ id: keys.id, value: keys.participant, relay: keys.relay })
+          .from(keys)
+          .where(eq(keys.workspace, workspace)),
+        tx
+          .select({ calls: count(), claimed: count(reviews.run) })
+          .from(reviews)
+          .where(eq(reviews.workspace, workspace)),
         this.#facets.readEnds(tx),
       ]),
     );
@@ -95,7 +114,13 @@ export class TableCheck {
     if (!same(controls?.stop, replay.standing.controls.stop)) this.#differs(null, "The stop switch");
     this.#compareList("The role of", roles, replay.standing.roles);
     this.#compareList("The key", holders, replay.standing.keys);
-    if (calls !== replay.calls) this.#differs(null, "The number of reviews");
+    this.#compareList(
+      "The relay key",
+      holders.filter(({ relay }) => relay),
+      replay.standing.relays,
+    );
+    if (counted?.calls !== replay.calls) this.#differs(null, "The number of reviews");
+    if (counted?.claimed !== replay.runs.claimed) this.#differs(null, "The number of claims");
     if (indexed?.first !== 0 || indexed.last !== this.#replayed - 1)
       this.#differs(null, "The number of entries in the explorer's index");
   }
@@ -135,11 +160,15 @@ export class TableCheck {
   #compareReview(task: Task, row: ReviewRow | undefined): void {
     // The chain sorts the arguments. The row keeps them in the agent's order, which picks its preview.
     const artefact = row && same(row.artefact, task.artefact) ? row.artefact : task.artefact;
-    const expected = project(this.workspace, { ...task, artefact });
+    const expected = project(this.workspace, { ...task, artefact, run: row?.run ?? null });
     const column = (Object.keys(expected) as (keyof ReviewRow)[]).find(
       (name) => !same(row?.[name], expected[name]),
     );
     if (column) this.#differs(task.seq, `The ${row ? column : "row"} of review ${task.id}`);
+  }
+
+  #compareRun(id: string, run: Run, row: ReviewRow | undefined): void {
+    if (!same(row?.run, run)) this.#differs(row?.seq ?? null, `The run of review ${id}`);
   }
 
   #compareList(noun: string, rows: { id: string; value: string }[], replayed: Map<string, string>): void {

@@ -7,7 +7,7 @@ import { type ChainSource, verifyServed } from "@/lib/proof/verify-served";
 import { getLeaves, getRange, getSeal } from "./read-chain";
 import { TableCheck } from "./table-check";
 
-const verifyInput = z.object({
+export const verifyInput = z.object({
   full: z.union([z.boolean(), z.stringbool()], "Expected true or false.").default(false),
   /** One that the caller saved earlier. */
   checkpoint: z.string().optional(),

@@ -28,6 +28,10 @@ export function holds({ path, op, value }: Condition, args: Json): Truth {
   return { gt: order > 0, gte: order >= 0, lt: order < 0, lte: order <= 0 }[op];
 }
 
+export function sameValue(a: Json, b: Json): boolean {
+  return equals(a, b) === true;
+}
+
 /** Numbers compare by value at any depth, so that `[100.0]` does not slip past a rule about `[100]`. */
 function equals(wanted: Json, actual: Json | undefined): Truth {
   if (actual === undefined) return false;

@@ -24,20 +24,21 @@ export function controlsFrom({ method, params }: Envelope): Partial<Controls> | 
   }
 }
 
-/** A rule cannot type a result, nor release anything while releases are stopped. A person must, then. */
-export function judgeSubmission(controls: Controls, agent: string, call: Call, wants: Task["wants"]): Ruling {
+/** No rule can release a call that only a person can settle, nor anything while releases are stopped. */
+export function judgeSubmission(controls: Controls, agent: string, call: Call, needsPerson: boolean): Ruling {
   const ruling = judge(controls.rules, agent, call);
-  const needsPerson = ruling.action === "allow" && (wants === "result" || controls.stop);
-  return needsPerson ? { action: "review", requirements: [DEFAULT_REQUIREMENT] } : ruling;
+  const held = ruling.action === "allow" && (needsPerson || controls.stop);
+  return held ? { action: "review", requirements: [DEFAULT_REQUIREMENT] } : ruling;
 }
 
 /** What the ruling on a changed call asks for, beyond what the call is already held to. */
 export function addedRequirements(task: Task, ruling: Ruling): Requirement[] {
   const known = new Set(task.requirements.map(spell));
+  if (task.requirements.some((each) => each.asked)) known.add(spell(DEFAULT_REQUIREMENT));
   return ruling.requirements.filter((each) => each.approvals > 0 && !known.has(spell(each)));
 }
 
 /** The same for equal requirements, whatever the order of their members. */
-export function spell({ rule, approvals, reviewers, risk, uncertain }: Requirement): string {
-  return JSON.stringify([rule, approvals, reviewers, risk, uncertain]);
+export function spell({ rule, approvals, reviewers, risk, uncertain, asked }: Requirement): string {
+  return JSON.stringify([rule, approvals, reviewers, risk, uncertain, asked]);
 }

@@ -49,6 +49,14 @@ function replaceParents(changes: Change[], after: Json, cut: (path: Path) => num
 
 /** Applies an RFC 6902 patch to a copy of the document, within CHAP's limits. */
 export function applyPatch(document: Json, patch: readonly Operation[]): Json {
+  const result = applyOperations(document, patch);
+  checkLimits(result);
+  return result;
+}
+
+/** As `applyPatch`, for a document that is not yet as the chain holds it. */
+export function applyOperations(document: Json, patch: readonly Operation[]): Json {
+  if (!Array.isArray(patch) || !patch.every(isOperation)) fail("it is not a list of RFC 6902 operations");
   if (patch.length > MAX_PATCH_OPERATIONS) fail(`it has more than ${MAX_PATCH_OPERATIONS} operations`);
   let result = cloneJson(document);
   for (const operation of patch) {
@@ -56,8 +64,13 @@ export function applyPatch(document: Json, patch: readonly Operation[]): Json {
     // Only these two can grow or deepen a document by more than the patch itself holds.
     if (operation.op === "copy" || operation.op === "move") checkLimits(result);
   }
-  checkLimits(result);
   return result;
+}
+
+function isOperation(item: unknown): item is Operation {
+  if (!isObject(item) || typeof item.path !== "string") return false;
+  const takesSource = item.op === "copy" || item.op === "move";
+  return takesSource ? typeof item.from === "string" : item.op === "remove" || item.value !== undefined;
 }
 
 function applyOperation(root: Json, operation: Operation): Json {

@@ -11,6 +11,8 @@ export interface Requirement {
   risk?: Risk;
   /** The rule applies because one of its conditions could not be evaluated. */
   uncertain?: true;
+  /** No rule wants this. The agent asked for it, in a CHAP `review.request`. */
+  asked?: true;
 }
 
 export const WHY_UNCERTAIN =
@@ -38,4 +40,29 @@ export function approvalsMissing(requirements: readonly Requirement[], approvers
 
 export function highestRisk(requirements: readonly Requirement[]): Risk | null {
   return RISKS.findLast((risk) => requirements.some((requirement) => requirement.risk === risk)) ?? null;
+}
+
+export const ANY_ONE = "any_one_approves";
+export const REVIEW_RULE = /^(any_one_approves|all_approve|quorum:0*[1-9]\d{0,8})$/;
+
+/** CHAP's `to` and `rule` as requirements. A workspace or a group among `to` stands for every reviewer. */
+export function askedFor(to: readonly string[], rule: string): Requirement[] {
+  const named = [...new Set(to.filter((name) => !/^(workspace|group):/.test(name)))];
+  const toEveryone = to.some((name) => !named.includes(name));
+  const quorum = rule.startsWith("quorum:") ? Number(rule.slice("quorum:".length)) : 1;
+  const enough: Requirement = { approvals: quorum, reviewers: toEveryone ? undefined : named, asked: true };
+  if (rule !== "all_approve" || named.length === 0) return [enough];
+  const all: Requirement = { approvals: named.length, reviewers: named, asked: true };
+  return toEveryone ? [all, enough] : [all];
+}
+
+/** What the agent asked for, unless that is just any one reviewer. */
+export function askedBeyondDefault(terms: { to: readonly string[]; rule: string } | null): Requirement[] {
+  const asked = terms ? askedFor(terms.to, terms.rule) : [];
+  return asked.some(({ approvals, reviewers }) => approvals > 1 || reviewers) ? asked : [];
+}
+
+/** What the agent asked for adds to the rules, and takes the place of the default. */
+export function withAsked(ruled: readonly Requirement[], asked: readonly Requirement[]): Requirement[] {
+  return asked.length === 0 ? [...ruled] : [...ruled.filter((each) => each.rule), ...asked];
 }

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { isProblem } from "@/lib/problem";
 import "@/test/arbitraries";
 import { GENESIS } from "./link";
-import { statusOf } from "./task";
+import { isClosed, statusOf } from "./task";
 import { transition } from "./transition";
 
 const ROLES = {
@@ -35,7 +35,7 @@ function underReview(request = {}) {
   const countersign = { request_id: "req_1", editable: true, wants: "decision" };
   const created = send(undefined, "task.create", "agent:a", { input: artefact, countersign });
   const completed = send(created, "task.complete", "agent:a", { output: artefact });
-  expect([statusOf(created), statusOf(completed)]).toEqual(["pending", "pending"]);
+  expect([statusOf(created), statusOf(completed)]).toEqual(["unreviewed", "unreviewed"]);
   return send(completed, "review.request", "agent:a", { artefact, to: [], ...request });
 }
 
@@ -71,7 +71,7 @@ test("whatever is sent, a call is released only by enough deciders of its final 
             if (isProblem(error)) continue;
             throw error;
           }
-          expect(statusOf(before)).toBe("pending");
+          expect(isClosed(before)).toBe(false);
           if (method === "decide.override") backers = new Set([from]);
           if (method === "decide.approve") backers.add(from);
           if (!["approved", "edited"].includes(statusOf(task))) continue;

@@ -2,10 +2,9 @@ import { sql } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
 import { entryFilter, rangeOf } from "@/lib/audit/entry-filter";
 import type { Download } from "@/lib/audit/export-chain";
+import { follow, type ShownCall } from "@/lib/audit/follow-call";
 import { streamMatches } from "@/lib/audit/search-entries";
-import type { Artefact, Envelope } from "@/lib/chap/envelope";
-import { applyPatch } from "@/lib/chap/patch";
-import { callOf } from "@/lib/chap/task";
+import type { Call, Envelope } from "@/lib/chap/envelope";
 import type { Context } from "@/lib/context";
 import { entries } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
@@ -41,18 +40,18 @@ export async function exportOverrides(ctx: Context, input: unknown): Promise<Dow
 async function* linesFor({ db, actor }: Context, overrides: StoredEntry[]): AsyncGenerator<string> {
   const wanted = new Set(overrides.map((entry) => entry.seq));
   const where = sql`${entries.taskId} = any(${sql.param(overrides.map((entry) => entry.taskId))})`;
-  const calls = new Map<string | null, { agent: string; artefact: Artefact }>();
+  const calls = new Map<string | null, { agent: string; shown: ShownCall }>();
 
   for await (const page of streamEntries(db, actor.workspace, { where, to: Math.max(...wanted) + 1 })) {
     for (const { seq, taskId, envelope: text } of page) {
       const envelope: Envelope = JSON.parse(text);
       const { method, params } = envelope;
-      if (method === "task.create") calls.set(taskId, { agent: params.from, artefact: params.input });
-      const call = calls.get(taskId);
-      if (method !== "decide.override" || !call) continue;
-      const artefact = applyPatch(call.artefact, params.diff) as Artefact;
-      calls.set(taskId, { ...call, artefact });
-      if (wanted.has(seq)) yield lineFor(seq, envelope, call.agent, call.artefact, artefact);
+      const agent = "assignee" in params ? params.assignee : (calls.get(taskId)?.agent ?? "");
+      const before = calls.get(taskId)?.shown;
+      const shown = follow(before, envelope);
+      if (shown) calls.set(taskId, { agent, shown });
+      if (method === "decide.override" && wanted.has(seq) && before && shown)
+        yield lineFor(seq, envelope, agent, before.call, shown.call);
     }
   }
 }
@@ -61,17 +60,25 @@ function lineFor(
   seq: number,
   { params }: Envelope<"decide.override">,
   agent: string,
-  before: Artefact,
-  after: Artefact,
+  before: Call,
+  after: Call,
 ): string {
-  const { tool, args, result } = callOf(after);
+  const { tool, args, result } = after;
   const isEdit = result === undefined;
   const record = {
-    ...{ seq, task_id: params.task_id, at: params.ts, by: params.from, agent, tool },
-    ...{ decision: isEdit ? "edit" : "answer", before: callOf(before).args, after: args, result },
+    ...{
+      seq,
+      task_id: params.task_id,
+      at: params.ts,
+      by: params.from,
+      relayed_by: params.relayed_by,
+      agent,
+      tool,
+    },
+    ...{ decision: isEdit ? "edit" : "answer", before: before.args, after: args, result },
     rationale: params.rationale,
     tags: params.tags ?? [],
-    intent_preserved: isEdit ? params.intent_preserved : null,
+    intent_preserved: isEdit ? (params.intent_preserved ?? null) : null,
   };
   return `${stringifyJson(record)}\n`;
 }

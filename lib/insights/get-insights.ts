@@ -10,7 +10,9 @@ import { parseInput } from "@/lib/input";
 
 const TOP = 10;
 
-const insightsFilter = entryFilter.pick({ since: true, until: true, agent: true, tool: true }).strict();
+export const insightsFilter = entryFilter
+  .pick({ since: true, until: true, agent: true, tool: true })
+  .strict();
 export type InsightsFilter = Pick<EntryFilterInput, keyof typeof insightsFilter.shape>;
 
 export type Tally = Record<Decision, number>;
@@ -30,7 +32,7 @@ export interface Breakdown {
   tools: NamedTally[];
 }
 
-/** All that follows `rule` is of people's decisions. */
+/** The figures beside the breakdowns are of people's decisions. */
 export interface Insights extends Record<Decider, Breakdown> {
   /** Every figure counts the entries below this seq, so they agree however the chain grows meanwhile. */
   before: number;
@@ -51,7 +53,9 @@ export async function getInsights({ db, actor }: Context, input: InsightsFilter)
   const people = madeBy("person");
 
   // One after another, so that on the embedded database agents are served in between.
-  const [person, rule] = [await breakDown(db, people), await breakDown(db, madeBy("rule"))];
+  const person = await breakDown(db, people);
+  const rule = await breakDown(db, madeBy("rule"));
+  const relay = await breakDown(db, madeBy("relay"));
   const percentile = (share: number) =>
     sql`percentile_disc(${share}::float) within group (order by ${facets.waitedMs})`.mapWith(Number);
   const [wait] = await db
@@ -67,6 +71,7 @@ export async function getInsights({ db, actor }: Context, input: InsightsFilter)
     before: range.to,
     person,
     rule,
+    relay,
     median_wait_ms: wait?.median ?? null,
     p90_wait_ms: wait?.p90 ?? null,
     waits: WAIT_NAMES.map((name, i) => ({ name, count: countIn(bands, `${i + 1}`) })),

@@ -1,11 +1,12 @@
 import { and, eq, gte, sql } from "drizzle-orm";
-import { statusOf } from "@/lib/chap/task";
+import { isClosed } from "@/lib/chap/task";
 import { incoming, rowsOf } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { entries, facets, members, requests, reviews, workspaces } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
 import { topics } from "./changes";
 import { type Book, idempotencyId } from "./draft";
+import { saveEvents } from "./outbox";
 import { project } from "./projection";
 
 /** What a command will look at, named beforehand so that a whole group of commands loads at once. */
@@ -17,7 +18,7 @@ export interface Needs {
 
 const CHANGING_COLUMNS = incoming(
   ...(["state", "artefact", "proposed", "digest", "requirements", "approvers", "deadline", "steps"] as const),
-  ...(["status", "risk", "preview", "closedSeq"] as const),
+  ...(["run", "chap", "status", "tool", "risk", "preview", "likeness", "closedSeq"] as const),
 );
 
 /** Locks the chain's head and loads what the commands need, in one round trip. */
@@ -72,11 +73,12 @@ export async function openBook(tx: Queryable, id: string, needs: readonly Needs[
     newEntries: [],
     newFacets: [],
     newRequests: [],
+    newEvents: [],
     changedTasks: new Map(),
   };
 }
 
-/** Stores the entries, their projection and the new head, in one round trip. */
+/** Stores the entries, their projections, their news and the new head, in one round trip. */
 export async function saveBook(tx: Queryable, book: Book): Promise<void> {
   const [first] = book.newEntries;
   if (!first) return;
@@ -95,6 +97,7 @@ export async function saveBook(tx: Queryable, book: Book): Promise<void> {
     tx.update(workspaces).set(head).where(eq(workspaces.id, id)).prepare("advance").execute(),
     book.newRequests.length > 0 &&
       tx.insert(requests).select(rowsOf(requests, book.newRequests)).prepare("add_requests").execute(),
+    book.newEvents.length > 0 && saveEvents(tx, id, book.newEvents),
     projected.length > 0 &&
       tx
         .insert(reviews)
@@ -108,7 +111,7 @@ export async function saveBook(tx: Queryable, book: Book): Promise<void> {
 /** What to announce once the book has committed. */
 export function changesIn({ workspace, newEntries, changedTasks }: Book): string[] {
   if (newEntries.length === 0) return [];
-  const closed = [...changedTasks.values()].filter((task) => statusOf(task) !== "pending");
+  const closed = [...changedTasks.values()].filter((task) => isClosed(task) && !task.run);
   return [
     topics.workspaceChanged(workspace.id),
     ...closed.map((task) => topics.reviewClosed(task.requestId)),

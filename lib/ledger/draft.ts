@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { canonicalizeWithinLimits } from "@/lib/chap/canonical";
 import { controlsFrom } from "@/lib/chap/controls";
-import type { Envelope, Method, Methods, Role } from "@/lib/chap/envelope";
+import type { Envelope, Method, Methods, Role, Sender } from "@/lib/chap/envelope";
 import { linkOf } from "@/lib/chap/link";
 import type { Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import type { entries, requests, workspaces } from "@/lib/db/schema";
 import { type FacetRow, facetsOf } from "./facets";
+import { type Event, eventsOf } from "./outbox";
 
 export type Workspace = typeof workspaces.$inferSelect;
 export type RequestRow = typeof requests.$inferInsert;
@@ -22,6 +23,7 @@ export interface Book {
   newEntries: (typeof entries.$inferInsert)[];
   newFacets: FacetRow[];
   newRequests: RequestRow[];
+  newEvents: Event[];
   changedTasks: Map<string, Task>;
 }
 
@@ -70,7 +72,7 @@ export class Draft {
   }
 
   /** Adds an entry, if the state machine takes it. For a method that is about a task, returns the task. */
-  append<M extends Method>(method: M, from: string, params: Methods[M]): TaskAfter<M> {
+  append<M extends Method>(method: M, from: string, params: Methods[M] & Omit<Sender, "from">): TaskAfter<M> {
     const { id: workspace, chainLength: seq, chainHead: prevHash, stop } = this.#workspace;
     const arrived = this.now;
     const full = { ...params, workspace, from, ts: arrived };
@@ -102,6 +104,7 @@ export class Draft {
     book.newEntries.push(...this.#entries);
     book.newFacets.push(...this.#facets);
     for (const [id, task] of this.#tasks) {
+      book.newEvents.push(...eventsOf(book.workspace.id, this.now, book.tasks.get(id), task));
       book.tasks.set(id, task);
       book.changedTasks.set(id, task);
     }

@@ -1,7 +1,7 @@
 import type { Call } from "@/lib/chap/envelope";
 import { digestOf } from "@/lib/chap/link";
 import { highestRisk } from "@/lib/chap/quorum";
-import { callOf, statusOf, type Task } from "@/lib/chap/task";
+import { callOf, isClosed, statusOf, type Task } from "@/lib/chap/task";
 import type { reviews } from "@/lib/db/schema";
 import { stringifyJson } from "@/lib/json/value";
 
@@ -20,8 +20,9 @@ export function project(workspace: string, task: Task): ReviewRow {
     tool,
     risk: highestRisk(task.requirements),
     preview: previewOf(callOf(task.artefact)),
-    likeness: digestOf({ workspace, tool, args, numbers }),
-    closedSeq: status === "pending" ? null : (task.steps.at(-1)?.seq ?? null),
+    // A relayed call is like no call that was reviewed here.
+    likeness: digestOf({ workspace, tool, args, numbers, relay: task.relay ?? undefined }),
+    closedSeq: isClosed(task) ? (task.steps.at(-1)?.seq ?? null) : null,
   };
 }
 

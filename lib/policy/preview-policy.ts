@@ -1,4 +1,4 @@
-import { desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, ne, sql } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
 import { judge, matches, type Ruling } from "@/lib/chap/policy";
 import { callOf } from "@/lib/chap/task";
@@ -36,7 +36,13 @@ export async function previewPolicy(ctx: Context, input: unknown): Promise<Polic
       bytesBefore: bytesBefore(reviews.artefact, desc(seq)),
     })
     .from(reviews)
-    .where(eq(reviews.workspace, ctx.actor.workspace))
+    .where(
+      and(
+        eq(reviews.workspace, ctx.actor.workspace),
+        isNull(reviews.relay),
+        ne(reviews.status, "unreviewed"),
+      ),
+    )
     .orderBy(desc(seq))
     .limit(RECENT_CALLS)
     .as("recent");

@@ -4,7 +4,7 @@ import type { Context } from "@/lib/context";
 import { parseInput, prose } from "@/lib/input";
 import { topics } from "@/lib/ledger/changes";
 
-const stopInput = z.object({ reason: prose.pipe(z.string("A reason is required.")) });
+export const stopInput = z.object({ reason: prose.pipe(z.string("A reason is required.")) });
 
 /** From now on nothing is approved, and no agent collects an approval. Denials still go through. */
 export async function stopReleases(ctx: Context, input: unknown): Promise<void> {

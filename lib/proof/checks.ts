@@ -163,7 +163,13 @@ function checkHistory(
 function checkReplay({ replay, foreign }: Walk): Check {
   if (!replay) return skipped("replay", foreign ? "Its coordinator's rules are not known here." : "Not run.");
   const calls = `${replay.calls.toLocaleString("en")} ${replay.calls === 1 ? "call" : "calls"}`;
-  return checked("replay", replay.fault, `Roles, rules, quorums, digests and patches hold for ${calls}.`);
+  const { claimed, differing, open } = replay.runs;
+  const runs = ` Claimed to run: ${claimed}; with no outcome: ${open.size}; run with other arguments than were approved: ${differing}.`;
+  return checked(
+    "replay",
+    replay.fault,
+    `Roles, rules, quorums, digests and patches hold for ${calls}.${claimed ? runs : ""}`,
+  );
 }
 
 function rewritten(code: Fault["code"], seq: number | null, signedIn: string): Fault {

@@ -29,6 +29,8 @@ export function meaningOf(scope: Scope, checks: Check[], { start, replay }: Walk
   const doesNotProve = [
     replay?.clearedAt !== undefined &&
       `That nothing was lost or changed before entry ${replay.clearedAt}, where the operator cleared an alarm.`,
+    replay?.relayed &&
+      "That relayed decisions were made, or by whom. The chain has only the relay's word for them.",
     start > 0 && "That the server still holds the earlier entries unchanged. They were not read again.",
     !checkpoint &&
       "That entries were not rewritten, or cut from the end. Anyone can recompute unsigned links.",
@@ -43,8 +45,10 @@ export function meaningOf(scope: Scope, checks: Check[], { start, replay }: Walk
     checkpoint && "That nothing has been added since this checkpoint.",
     REAL_WORLD,
   ];
+  const differing = replay?.runs.differing;
+  const warning = differing ? ` Calls that ran with other arguments than were approved: ${differing}.` : "";
   return {
-    summary: summary[foreign ? "foreign" : start > 0 ? "recent" : "whole"],
+    summary: summary[foreign ? "foreign" : start > 0 ? "recent" : "whole"] + warning,
     proves: proves.filter((line) => typeof line === "string"),
     does_not_prove: doesNotProve.filter((line) => typeof line === "string"),
   };

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { OPERATOR, POLICY } from "@/lib/chap/envelope";
+import { argsDigestOf } from "@/lib/chap/run";
 import { AGENT, Forger, headOf, IDA, KIM, SAM } from "@/test/chains";
 import { Replay } from "./replay";
 
@@ -18,6 +19,19 @@ const edit = (call, path, value) => ({
   rationale: "r",
   intent_preserved: true,
 });
+
+const claim = ({ task_id }, amount = 100) => ({
+  task_id,
+  claimant: "a",
+  args_digest: argsDigestOf({ args: { amount } }),
+});
+const outcome = ({ task_id }, amount) => ({ task_id, status: "succeeded", args: { amount }, differs: false });
+
+function approved(chain) {
+  const call = chain.submit();
+  chain.add("decide.approve", SAM, call);
+  return call;
+}
 
 function replay(chain) {
   const replayed = new Replay();
@@ -80,7 +94,26 @@ test.each([
   }],
   ["a method is unknown", "entry_malformed", (c) => c.add("constructor", SAM, {})],
   ["a decision names no call", "entry_malformed", (c) => c.add("decide.approve", SAM, {})],
-  ["a patch has no path", "entry_malformed", (c) => c.add("decide.override", SAM, edit(c.submit(), undefined, 1))],
+  ["a patch has no path", "step_refused", (c) => c.add("decide.override", SAM, edit(c.submit(), undefined, 1))],
+  ["a call is claimed before its approval", "step_refused", (c) => c.add("countersign.claim", AGENT, claim(c.submit()))],
+  ["a call is claimed for other arguments", "step_refused", (c) => c.add("countersign.claim", AGENT, claim(approved(c), 900))],
+  ["a call is claimed by someone else", "step_refused", (c) => c.add("countersign.claim", SAM, claim(approved(c)))],
+  ["a call is claimed again after its run", "step_refused", (c) => {
+    const call = approved(c);
+    c.add("countersign.claim", AGENT, claim(call));
+    c.add("countersign.outcome", AGENT, outcome(call, 100));
+    c.add("countersign.claim", AGENT, claim(call));
+  }],
+  ["a run with other arguments is not flagged", "step_refused", (c) => {
+    const call = approved(c);
+    c.add("countersign.claim", AGENT, claim(call));
+    c.add("countersign.outcome", AGENT, outcome(call, 50));
+  }],
+  ["someone with no relay key relays", "not_authorised", (c) => c.add("participant.join", SAM, { type: "human", relayed_by: AGENT })],
+  ["a relay decides a call that is not its own", "not_authorised", (c) => {
+    c.add("countersign.create_key", OPERATOR, { key_id: "k", participant: AGENT, relay: true });
+    c.add("decide.approve", SAM, { ...c.submit(), relayed_by: AGENT });
+  }],
 ])("replay names the entry in which %s", (_, code, forge) => {
   const chain = new Forger(RULES);
   forge(chain);

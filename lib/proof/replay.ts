@@ -2,11 +2,13 @@ import { addedRequirements, judgeSubmission, spell } from "@/lib/chap/controls";
 import { type Envelope, type Method, POLICY } from "@/lib/chap/envelope";
 import type { Entry } from "@/lib/chap/link";
 import { judge } from "@/lib/chap/policy";
-import { approvalsMissing, type Requirement } from "@/lib/chap/quorum";
-import { callOf, statusOf, type Task } from "@/lib/chap/task";
+import { approvalsMissing, askedBeyondDefault, type Requirement, withAsked } from "@/lib/chap/quorum";
+import { type Run, releaseOf } from "@/lib/chap/run";
+import { callOf, isClosed, type Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import { isProblem, Problem } from "@/lib/problem";
 import { readEnvelope } from "./read-envelope";
+import { Runs } from "./runs";
 import { Standing } from "./standing";
 import { TaskShelf } from "./task-shelf";
 import { type Fault, fault } from "./verdict";
@@ -21,19 +23,22 @@ interface Sequel {
 
 /** For a caller that has its own copy of the state, to compare. */
 export interface ReplayListener {
-  /** `task` is as the entry leaves it. A refused attempt comes with none. */
+  /** `task` is as the entry leaves it. An entry about a call that has closed comes with none. */
   onEntry(entry: Entry, envelope: Envelope, task?: Task): void;
   onClosed(task: Task): void;
+  onOutcome(taskId: string, run: Run): void;
 }
 
 /**
  * Runs a chain through the state machine that wrote it, and holds each call to the rules of its time.
- * A call is forgotten once it has closed, so memory follows the backlog and not the chain's length.
+ * A call is forgotten once it has closed, but for a mark if it may yet be claimed.
  */
 export class Replay {
   readonly standing = new Standing();
   readonly open = new TaskShelf();
+  readonly runs = new Runs();
   calls = 0;
+  relayed = false;
   /** The last entry at which the operator cleared the alarm. */
   clearedAt: number | undefined;
   #workspace: string | undefined;
@@ -79,29 +84,40 @@ export class Replay {
     if (!sequel && params.from === POLICY && method.startsWith("decide.")) {
       return ruleIgnored(seq, "no rule made this decision");
     }
-    // A refused attempt changes nothing, and may well be on a call that has closed.
-    if (method === "countersign.refused") return void this.listener?.onEntry(entry, envelope);
-
     const before = taskId === undefined ? undefined : this.open.get(taskId);
+    const senderRole = this.standing.roles.get(params.from);
+    const at = { seq, arrived, link, senderRole, stopped: this.standing.controls.stop !== null };
+
+    // These may well be about a call that has closed, and is forgotten.
+    if (method === "countersign.refused") return void this.listener?.onEntry(entry, envelope, before);
+    if (method === "countersign.claim" || method === "countersign.outcome") {
+      const run = this.runs.take(envelope, at);
+      if (run.outcome) this.listener?.onOutcome(params.task_id, run);
+      return void this.listener?.onEntry(entry, envelope);
+    }
+
     if (taskId !== undefined && !before)
       throw new Problem("not_pending", "It is about no call that was open.");
-    const senderRole = this.standing.roles.get(params.from);
-    const stopped = this.standing.controls.stop !== null;
-    const task = transition(before, envelope, { seq, arrived, link, senderRole, stopped });
+    const task = transition(before, envelope, at);
     this.listener?.onEntry(entry, envelope, task);
     if (!task) return undefined;
 
+    const opens =
+      task.state === "review_requested" && before?.state !== "review_requested" && params.from === task.agent;
     let objection: string | undefined;
     if (!before) this.calls++;
+    else if (task.relay) this.relayed = true;
     else if (method === "decide.override") objection = this.#judgeChange(task, params.from);
-    else if (method === "review.request" && !before.digest) objection = this.#judgeSubmission(task, arrived);
+    else if (opens) objection = this.#judgeSubmission(task, arrived);
     else if (sequel?.requirements) objection = compare(task.requirements, sequel.requirements);
     this.#file(task);
     return objection ? ruleIgnored(seq, objection) : undefined;
   }
 
   #judgeSubmission(task: Task, now: string): string | undefined {
-    const ruling = judgeSubmission(this.standing.controls, task.agent, callOf(task.artefact), task.wants);
+    const asked = askedBeyondDefault(task.chap);
+    const needsPerson = task.wants === "result" || asked.length > 0;
+    const ruling = judgeSubmission(this.standing.controls, task.agent, callOf(task.artefact), needsPerson);
     if (ruling.action !== "review") {
       const method = ruling.action === "allow" ? "decide.approve" : "decide.reject";
       this.#sequel = { method, from: POLICY, taskId: task.id };
@@ -109,7 +125,7 @@ export class Replay {
       const inTime = task.deadline && Date.parse(task.deadline) <= Date.parse(now) + ruling.expiresIn * 1000;
       if (!inTime) return "they set an earlier deadline";
     }
-    return compare(task.requirements, ruling.requirements);
+    return compare(task.requirements, withAsked(ruling.requirements, asked));
   }
 
   #judgeChange(task: Task, editor: string): string | undefined {
@@ -123,16 +139,18 @@ export class Replay {
   }
 
   #file(task: Task): void {
-    if (this.#sequel || statusOf(task) === "pending") {
+    if (this.#sequel || !isClosed(task)) {
       this.open.set(task);
     } else {
       this.open.delete(task.id);
+      const release = releaseOf(task);
+      if (release) this.runs.release(task.id, release);
       this.listener?.onClosed(task);
     }
   }
 }
 
-/** Anything but a refusal comes of a value that no writer of ours produces, such as a patch with no path. */
+/** Anything but a refusal comes of a value that no writer of ours produces. */
 export function refusalOf({ seq }: Entry, error: unknown): Fault {
   if (!isProblem(error) || error.code === "invalid_input") {
     const cause = isProblem(error) ? ` ${error.message}` : "";

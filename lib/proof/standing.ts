@@ -6,12 +6,19 @@ export class Standing {
   readonly roles = new Map<string, Role>();
   /** Each key's holder, by the key's id. */
   readonly keys = new Map<string, string>();
+  /** The holders of those keys that relay. */
+  readonly relays = new Map<string, string>();
   controls: Controls = { rules: [], stop: null };
   /** Whoever created the workspace, until they have appointed its first member. */
   #founder: string | undefined;
 
   /** Whether the sender had the right to this. The rights over a call are `transition`'s to judge. */
   permits({ method, params }: Envelope): boolean {
+    if (params.relayed_by !== undefined) {
+      const relayable = !method.startsWith("countersign.") || method === "countersign.create_successor";
+      const speaksForUs = params.from === POLICY || params.from === OPERATOR;
+      return relayable && !speaksForUs && [...this.relays.values()].includes(params.relayed_by);
+    }
     const role = this.roles.get(params.from);
     const manages = params.from === OPERATOR || role === "admin";
     switch (method) {
@@ -44,7 +51,10 @@ export class Standing {
     if (method === "workspace.create") this.#founder = params.from;
     if (method === "countersign.remove_member") this.roles.delete(params.participant);
     if (method === "countersign.create_key") this.keys.set(params.key_id, params.participant);
-    if (method === "countersign.revoke_key") this.keys.delete(params.key_id);
+    if (method === "countersign.create_key" && params.relay)
+      this.relays.set(params.key_id, params.participant);
+    if (method === "countersign.revoke_key")
+      for (const keys of [this.keys, this.relays]) keys.delete(params.key_id);
     if (method === "countersign.set_role") {
       this.roles.set(params.participant, params.role);
       this.#founder = undefined;

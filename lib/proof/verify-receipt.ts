@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { nameOf } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
+import { describeRun } from "@/lib/chap/run";
 import { statusOf, type Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import type { Json } from "@/lib/json/value";
@@ -135,7 +136,9 @@ function describe(task: Task): string {
   const status = statusOf(task);
   const people =
     status === "denied" || task.approvers.length === 0 ? [task.steps.at(-1)?.by ?? ""] : task.approvers;
-  const decided = !["pending", "expired", "cancelled"].includes(status);
+  const decided = !["pending", "unreviewed", "expired", "cancelled"].includes(status);
   const by = decided ? ` by ${people.map(nameOf).join(" and ")}` : "";
-  return `A receipt for ${task.id}: ${nameOf(task.agent)}'s call to ${task.artefact.tool}, shown as ${status}${by}.`;
+  const relayed = task.relay ? `, as relayed by ${nameOf(task.relay)}` : "";
+  const run = task.run ? ` ${describeRun(task.run)}` : "";
+  return `A receipt for ${task.id}: ${nameOf(task.agent)}'s call to ${task.artefact.tool}, shown as ${status}${by}${relayed}.${run}`;
 }

@@ -1,6 +1,6 @@
 import { requirePermission } from "@/lib/access/permissions";
 import type { Task } from "@/lib/chap/task";
-import { whyNotDecider } from "@/lib/chap/transition";
+import { whyNotDecider } from "@/lib/chap/votes";
 import type { Context } from "@/lib/context";
 import type { Draft } from "@/lib/ledger/draft";
 import { isProblem, Problem } from "@/lib/problem";

@@ -1,7 +1,7 @@
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
 import { getRequest } from "./get-request";
-import type { RequestView } from "./present";
+import type { RequestView } from "./views";
 
 /** Withdraws whatever is still pending. Decisions that were made first stand. */
 export async function cancelRequest(ctx: Context, id: string): Promise<RequestView> {

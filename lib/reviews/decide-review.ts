@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { may } from "@/lib/access/permissions";
+import { contentOf, contentShownAs } from "@/lib/chap/content";
 import { addedRequirements } from "@/lib/chap/controls";
 import type { Call } from "@/lib/chap/envelope";
 import { encodeNumbers } from "@/lib/chap/numbers";
 import { createPatch } from "@/lib/chap/patch";
 import { judge } from "@/lib/chap/policy";
 import { approvalsMissing } from "@/lib/chap/quorum";
-import { callOf, type Task } from "@/lib/chap/task";
-import { checkVote, earliest } from "@/lib/chap/transition";
+import { callOf, earliest, type Task } from "@/lib/chap/task";
+import { checkVote } from "@/lib/chap/votes";
 import type { Context } from "@/lib/context";
 import { jsonObject, jsonValue, list, parseInput, prose, typedLabel } from "@/lib/input";
 import { jsonEquals } from "@/lib/json/value";
@@ -15,20 +16,23 @@ import type { Draft } from "@/lib/ledger/draft";
 import { concerning, Problem } from "@/lib/problem";
 import { asDecider } from "./as-decider";
 import { objectionToEdit } from "./check-edit";
-import { presentReview, type ReviewView } from "./present";
+import { presentReview } from "./present";
 import { addressing, deadlineAfter, ruleNames } from "./review-request";
+import type { ReviewView } from "./views";
 import { checkId } from "./visibility";
+
+export const tagsInput = list(
+  typedLabel(64).transform((tag) => tag.toLowerCase()),
+  20,
+)
+  .nullish()
+  .transform((tags) => (tags?.length ? [...new Set(tags)] : undefined));
 
 // Strict, because `{decision: "approve", args}` would approve what its sender meant to change.
 const common = z.strictObject({
   digest: z.string("The digest of the call that you saw is required.").max(100),
   rationale: prose,
-  tags: list(
-    typedLabel(64).transform((tag) => tag.toLowerCase()),
-    20,
-  )
-    .nullish()
-    .transform((tags) => (tags?.length ? [...new Set(tags)] : undefined)),
+  tags: tagsInput,
   intent_preserved: z.boolean().nullish(),
 });
 
@@ -42,6 +46,10 @@ export const decisionInput = z.discriminatedUnion("decision", [
 type Decision = z.output<typeof decisionInput>;
 
 export async function decideReview(ctx: Context, id: string, input: unknown): Promise<ReviewView> {
+  return presentReview(await decideTask(ctx, id, input), ctx.url);
+}
+
+export async function decideTask(ctx: Context, id: string, input: unknown): Promise<Task> {
   const decision = parseInput(decisionInput, input);
   const { participant, role } = ctx.actor;
   // Checked ahead of the chain's lock. Should the call change meanwhile, the digest is stale anyway.
@@ -50,13 +58,12 @@ export async function decideReview(ctx: Context, id: string, input: unknown): Pr
       ? await objectionToEdit(ctx, checkId(id, "review"), decision.args)
       : undefined;
 
-  const decided = await asDecider(ctx, { id, attempted: decision.decision }, (draft, task) => {
+  return asDecider(ctx, { id, attempted: decision.decision }, (draft, task) => {
     const moment = { arrived: draft.now, senderRole: draft.roleOf(participant) };
     checkVote(task, { participant, digest: decision.digest }, moment);
     if (objection) throw objection;
     return record(draft, task, participant, decision);
   });
-  return presentReview(decided, ctx.url);
 }
 
 function record(draft: Draft, task: Task, by: string, decision: Decision): Task {
@@ -74,11 +81,11 @@ function record(draft: Draft, task: Task, by: string, decision: Decision): Task 
   const rationale = decision.decision === "edit" ? requiredRationale(decision) : (decision.rationale ?? "");
   const changed = draft.append("decide.override", by, {
     ...verdict,
-    diff: createPatch(task.artefact, artefact),
+    diff: createPatch(contentOf(task), contentShownAs(task, artefact)),
     rationale,
     intent_preserved: decision.intent_preserved ?? true,
   });
-  return judgeAfresh(draft, changed, by, call);
+  return judgeAfresh(draft, changed, by);
 }
 
 function changedCall(task: Task, decision: Decision): Call {
@@ -95,8 +102,8 @@ function requiredRationale({ decision, rationale }: Decision): string {
 }
 
 /** A changed call must satisfy the rules for its old arguments and its new ones. If not, it goes round again. */
-function judgeAfresh(draft: Draft, task: Task, editor: string, call: Call): Task {
-  const ruling = judge(draft.workspace.rules, task.agent, call);
+export function judgeAfresh(draft: Draft, task: Task, editor: string): Task {
+  const ruling = judge(draft.workspace.rules, task.agent, callOf(task.artefact));
   if (ruling.action === "deny") {
     throw new Problem(
       "denied_by_rule",
@@ -109,7 +116,7 @@ function judgeAfresh(draft: Draft, task: Task, editor: string, call: Call): Task
 
   return draft.append("review.request", editor, {
     task_id: task.id,
-    artefact: task.artefact,
+    artefact: contentOf(task),
     ...addressing(draft.workspace.id, requirements, task.approvers),
     deadline: earliest(task.deadline, deadlineAfter(draft.now, ruling.expiresIn) ?? null) ?? undefined,
     countersign: added.length > 0 ? { requirements: added } : undefined,

@@ -1,11 +1,24 @@
 import { asc, eq } from "drizzle-orm";
+import { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
 import { lookup } from "@/lib/db/lookup";
 import { reviews, workspaces } from "@/lib/db/schema";
 import { topics } from "@/lib/ledger/changes";
-import { presentRequest, type RequestView } from "./present";
+import { presentRequest } from "./present";
+import type { RequestView } from "./views";
 import { checkId, visibleTask } from "./visibility";
+
+const MAX_WAIT_SECONDS = 60;
+
+export const waitQuery = z.object({
+  wait: z.coerce
+    .number()
+    .min(0)
+    .default(0)
+    .transform((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
+    .describe(`Seconds to hold the answer while the request is pending, ${MAX_WAIT_SECONDS} at most.`),
+});
 
 const reviewsOfRequest = lookup({
   prepare: (db, isAsked) =>
@@ -22,7 +35,7 @@ const reviewsOfRequest = lookup({
 export async function getRequest({ db, actor, url }: Context, id: string): Promise<RequestView> {
   requirePermission(actor.role, "readCalls");
   const found = await reviewsOfRequest(db, checkId(id, "request"));
-  const rows = found.filter(({ task }) => task.workspace === actor.workspace);
+  const rows = found.filter(({ task }) => task.workspace === actor.workspace && !task.relay);
   visibleTask(actor, rows[0]?.task, "request");
   const tasks = rows.map((row) => row.task);
   return presentRequest(id, tasks, url, Boolean(rows[0]?.stop));
@@ -64,7 +77,7 @@ export async function awaitRequest(
       const request = await getRequest(ctx, id);
       if (request.status === "resolved" || timeUp) return request;
       // A request of a thousand calls is read again after the last decision, not after each.
-      const pending = request.reviews.filter((review) => review.status === "pending").length;
+      const pending = Math.max(1, request.reviews.filter((review) => review.status === "pending").length);
       await new Promise<void>((resolve) => {
         check = () => {
           if (timeUp || (request.held ? resumed : closings >= pending)) resolve();

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, lt, ne, type SQL } from "drizzle-orm";
+import { and, desc, eq, lt, ne, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
 import { callOf } from "@/lib/chap/task";
@@ -9,7 +9,7 @@ import { memberOf } from "@/lib/json/value";
 import type { ReviewRow } from "@/lib/ledger/projection";
 import type { Fact } from "./facts";
 import { findReview } from "./get-review";
-import { normsFor, type Twins, twinsOf } from "./precedents";
+import { closedHere, normsFor, type Twins, twinsOf } from "./precedents";
 import { type ReviewSummary, SUMMARY } from "./summary";
 
 /** All that a reviewer is shown. What may hold exact numbers is JSON text, to get to the browser intact. */
@@ -22,7 +22,7 @@ export interface ReviewDetail extends ReviewRow {
   facts: Fact[];
   twins: Twins;
   /** The agent's earlier calls in this run, oldest first. */
-  run: ReviewSummary[];
+  sameRun: ReviewSummary[];
   /** The latest decisions on this tool. */
   earlier: ReviewSummary[];
 }
@@ -41,15 +41,13 @@ export async function getReviewDetail(ctx: Context, input: { id: string }): Prom
     db
       .select(SUMMARY)
       .from(reviews)
-      .where(
-        and(here, eq(reviews.tool, review.tool), isNotNull(reviews.closedSeq), ne(reviews.id, review.id)),
-      )
+      .where(and(closedHere(actor.workspace, review.tool), ne(reviews.id, review.id)))
       .orderBy(desc(reviews.closedSeq))
       .limit(5),
   ]);
 
   const sameRun: SQL = request?.runId ? eq(requests.runId, request.runId) : eq(requests.id, review.requestId);
-  const run = await db
+  const inRun = await db
     .select(SUMMARY)
     .from(reviews)
     .innerJoin(requests, eq(requests.id, reviews.requestId))
@@ -67,7 +65,7 @@ export async function getReviewDetail(ctx: Context, input: { id: string }): Prom
     scope: request?.scope ?? null,
     facts: judge?.(callOf(review.artefact).args) ?? [],
     twins,
-    run: run.reverse(),
+    sameRun: inRun.reverse(),
     earlier,
   };
 }

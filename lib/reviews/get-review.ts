@@ -2,7 +2,8 @@ import { and, eq } from "drizzle-orm";
 import type { Context } from "@/lib/context";
 import { reviews } from "@/lib/db/schema";
 import type { ReviewRow } from "@/lib/ledger/projection";
-import { presentReview, type ReviewView } from "./present";
+import { presentReview } from "./present";
+import type { ReviewView } from "./views";
 import { checkId, visibleTask, visibleTo } from "./visibility";
 
 export async function getReview(ctx: Context, id: string): Promise<ReviewView> {

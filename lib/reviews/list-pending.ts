@@ -4,7 +4,8 @@ import type { Context } from "@/lib/context";
 import { bytesBefore, PAGE_BYTES } from "@/lib/db/page";
 import { reviews } from "@/lib/db/schema";
 import { parseInput, wholeNumber } from "@/lib/input";
-import { presentReview, type ReviewView } from "./present";
+import { presentReview } from "./present";
+import type { ReviewView } from "./views";
 import { visibleTo } from "./visibility";
 
 export const pendingQuery = z.object({

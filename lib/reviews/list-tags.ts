@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, like } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull, like } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
 import { reviews } from "@/lib/db/schema";
@@ -9,7 +9,7 @@ export async function listTags({ db, actor }: Context): Promise<string[]> {
   const latest = db
     .select({ steps: reviews.steps })
     .from(reviews)
-    .where(and(eq(reviews.workspace, actor.workspace), isNotNull(reviews.closedSeq)))
+    .where(and(eq(reviews.workspace, actor.workspace), isNotNull(reviews.closedSeq), isNull(reviews.relay)))
     .orderBy(desc(reviews.closedSeq))
     .limit(5000)
     .as("latest");

@@ -1,12 +1,14 @@
 import { z } from "zod";
+import { contentOf } from "@/lib/chap/content";
 import { nameOf } from "@/lib/chap/envelope";
-import { checkVote, whyNotDecider } from "@/lib/chap/transition";
+import { checkVote, whyNotDecider } from "@/lib/chap/votes";
 import type { Context } from "@/lib/context";
 import { label, parseInput, prose } from "@/lib/input";
 import { Problem } from "@/lib/problem";
 import { asDecider } from "./as-decider";
-import { presentReview, type ReviewView } from "./present";
+import { presentReview } from "./present";
 import { addressing } from "./review-request";
+import type { ReviewView } from "./views";
 
 const withReason = z.object({ reason: prose.pipe(z.string("A reason is required.")) });
 
@@ -14,20 +16,17 @@ const withReason = z.object({ reason: prose.pipe(z.string("A reason is required.
 export async function abstainFromReview(ctx: Context, id: string, input: unknown): Promise<ReviewView> {
   const { reason } = parseInput(withReason, input);
   const { participant, workspace } = ctx.actor;
-  const task = await asDecider(
-    ctx,
-    { id, attempted: "abstain" },
-    (draft, { artefact, requirements, approvers, deadline }) => {
-      draft.append("abstain.declare", participant, { task_id: id, reason });
-      // In CHAP an abstention closes the review.
-      return draft.append("review.request", participant, {
-        task_id: id,
-        artefact,
-        ...addressing(workspace, requirements, approvers),
-        deadline: deadline ?? undefined,
-      });
-    },
-  );
+  const task = await asDecider(ctx, { id, attempted: "abstain" }, (draft, task) => {
+    const { requirements, approvers, deadline } = task;
+    draft.append("abstain.declare", participant, { task_id: id, reason });
+    // In CHAP an abstention closes the review.
+    return draft.append("review.request", participant, {
+      task_id: id,
+      artefact: contentOf(task),
+      ...addressing(workspace, requirements, approvers),
+      deadline: deadline ?? undefined,
+    });
+  });
   return presentReview(task, ctx.url);
 }
 
@@ -45,10 +44,9 @@ export async function askColleague(ctx: Context, id: string, input: unknown): Pr
       throw new Problem("invalid_input", `${nameOf(colleague)} cannot add a vote to this call.`);
     }
     checkVote(task, { participant: colleague, digest: task.digest }, { arrived: draft.now, senderRole });
-    const { artefact } = task;
     return draft.append("review.request", participant, {
       task_id: id,
-      artefact,
+      artefact: contentOf(task),
       to: [colleague],
       comment: reason,
     });

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, ne, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, isNull, ne, type SQL, sql } from "drizzle-orm";
 import { callOf } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { reviews } from "@/lib/db/schema";
@@ -10,12 +10,18 @@ import { type ReviewSummary, SUMMARY } from "./summary";
 export const SAMPLE = { calls: 500, bytes: 8192 };
 const RECENT_MS = 24 * 3600_000;
 
+/** A relayed decision is no precedent: nobody here made it. */
+export function closedHere(workspace: string, tool: string): SQL | undefined {
+  const closed = and(isNotNull(reviews.closedSeq), isNull(reviews.relay));
+  return and(eq(reviews.workspace, workspace), eq(reviews.tool, tool), closed);
+}
+
 /** A judge of arguments, taught by the tool's latest approved calls. */
 export async function normsFor({ db, actor }: Context, tool: string): Promise<ReturnType<typeof learnFrom>> {
   const latest = db
     .select({ status: reviews.status, artefact: reviews.artefact })
     .from(reviews)
-    .where(and(eq(reviews.workspace, actor.workspace), eq(reviews.tool, tool), isNotNull(reviews.closedSeq)))
+    .where(closedHere(actor.workspace, tool))
     .orderBy(desc(reviews.closedSeq))
     .limit(SAMPLE.calls)
     .as("latest");

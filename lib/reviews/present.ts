@@ -1,60 +1,12 @@
 import { nameOf, POLICY } from "@/lib/chap/envelope";
-import { approvalsMissing, highestRisk, type Risk } from "@/lib/chap/quorum";
-import { callOf, decisiveStep, type Status, statusOf, type Task } from "@/lib/chap/task";
-import type { Json, JsonObject } from "@/lib/json/value";
-
-export interface ReviewView {
-  id: string;
-  request_id: string;
-  agent: string;
-  tool_name: string;
-  tool_call_id: string;
-  /** As they stand, which is what `digest` names. */
-  args: JsonObject;
-  /** The agent's own, where a person has edited them. */
-  original_args?: JsonObject;
-  result?: Json;
-  wants: Task["wants"];
-  editable: boolean;
-  status: Status;
-  digest: string;
-  url: string;
-  created_at: string;
-  deadline: string | null;
-  risk: Risk | null;
-  approvers: string[];
-  approvals_missing: number;
-}
-
-export interface RequestView {
-  id: string;
-  status: "pending" | "resolved";
-  /** Every call is decided, but an admin has stopped releases. */
-  held?: true;
-  reviews: ReviewView[];
-  results?: Results;
-}
-
-/** Pydantic AI's `DeferredToolResults`. */
-export interface Results {
-  approvals: Record<string, { kind: "tool-approved"; override_args?: JsonObject } | Refusal<"tool-denied">>;
-  calls: Record<string, { kind: "tool-return"; return_value?: Json } | Refusal<"model-retry">>;
-  metadata: Record<string, DecisionMetadata>;
-}
-
-type Refusal<Kind> = { kind: Kind; message: string };
-
-interface DecisionMetadata {
-  review_id: string;
-  approver?: string;
-  rationale?: string;
-  tags?: string[];
-  intent_preserved?: boolean;
-}
+import { approvalsMissing, highestRisk } from "@/lib/chap/quorum";
+import { runStatusOf } from "@/lib/chap/run";
+import { callOf, decisiveStep, isClosed, statusOf, type Task } from "@/lib/chap/task";
+import type { RequestView, Results, ReviewView } from "./views";
 
 export function presentReview(task: Task, baseUrl: string): ReviewView {
   const { tool, tool_call_id, args, result } = callOf(task.artefact);
-  const status = statusOf(task);
+  const [status, { run }] = [statusOf(task), task];
   return {
     id: task.id,
     request_id: task.requestId,
@@ -74,6 +26,10 @@ export function presentReview(task: Task, baseUrl: string): ReviewView {
     risk: highestRisk(task.requirements),
     approvers: task.approvers,
     approvals_missing: status === "pending" ? approvalsMissing(task.requirements, task.approvers) : 0,
+    relayed_by: task.relay ?? undefined,
+    run: run
+      ? { status: runStatusOf(run), claimed_at: run.claimedAt, args_differ: run.outcome?.differs ?? false }
+      : undefined,
   };
 }
 
@@ -84,7 +40,7 @@ export function presentRequest(
   stopped: boolean,
 ): RequestView {
   const reviews = tasks.map((task) => presentReview(task, baseUrl));
-  if (reviews.some((review) => review.status === "pending")) return { id, status: "pending", reviews };
+  if (!tasks.every(isClosed)) return { id, status: "pending", reviews };
   if (stopped && tasks.some(isReleased)) return { id, status: "pending", held: true, reviews };
   return { id, status: "resolved", reviews, results: resultsOf(tasks) };
 }
@@ -123,7 +79,7 @@ function refusalOf(task: Task): string {
   return step?.rationale ?? `Denied by ${nameOf(step?.by ?? POLICY)}.`;
 }
 
-function metadataOf(task: Task): DecisionMetadata {
+function metadataOf(task: Task): Results["metadata"][string] {
   const step = task.state === "cancelled" ? undefined : decisiveStep(task);
   return {
     review_id: task.id,

@@ -8,9 +8,11 @@ import { label, parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
 import { concerning, Problem } from "@/lib/problem";
 import { getRequest } from "./get-request";
-import { presentRequest, type RequestView } from "./present";
+import { decideByRule, recordOf } from "./open-review";
+import { presentRequest } from "./present";
 import { concerningCall, parseSubmission, type Submission, type SubmittedCall } from "./request-input";
-import { addressing, deadlineAfter, ruleNames } from "./review-request";
+import { addressing, deadlineAfter } from "./review-request";
+import type { RequestView } from "./views";
 
 const keyInput = label(256).optional();
 
@@ -22,6 +24,7 @@ export async function submitRequest(
 ): Promise<{ request: RequestView; created: boolean }> {
   const { workspace, participant: agent, role } = ctx.actor;
   requirePermission(role, "submit");
+  if (ctx.actor.relay) throw new Problem("forbidden", "A relay key only records, through /chap.");
   const key = concerning("Idempotency-Key", () => parseInput(keyInput, idempotencyKey));
   const submission = parseSubmission(input);
   const { fingerprint } = submission;
@@ -69,24 +72,14 @@ function openReview(
   });
   draft.append("task.complete", agent, { task_id, output: artefact });
 
-  const { action, requirements, expiresIn } = judgeSubmission(draft.workspace, agent, call, wants);
+  const ruling = judgeSubmission(draft.workspace, agent, call, wants === "result");
+  const { action, requirements, expiresIn } = ruling;
   const task = draft.append("review.request", agent, {
     task_id,
     artefact,
     ...(action === "review" ? addressing(draft.workspace.id, requirements) : { to: [POLICY] }),
     deadline: action === "review" ? deadlineAfter(draft.now, expiresIn, submission.expires_in) : undefined,
-    countersign: requirements.some((requirement) => requirement.rule) ? { requirements } : undefined,
+    countersign: recordOf(ruling),
   });
-  if (action === "review") return task;
-
-  const verdict = { task_id, approved_artefact_digest: task.digest };
-  return action === "allow"
-    ? draft.append("decide.approve", POLICY, {
-        ...verdict,
-        comment: `Allowed by the rule ${ruleNames(requirements)}.`,
-      })
-    : draft.append("decide.reject", POLICY, {
-        ...verdict,
-        comment: `Denied by the rule ${ruleNames(requirements)}.`,
-      });
+  return decideByRule(draft, task, ruling);
 }

@@ -4,6 +4,7 @@ import { getRequestListener } from "@hono/node-server";
 import { anchorWhatIsDue } from "@/lib/anchoring/anchor-checkpoints";
 import { createRouter, ROUTED_PATHS } from "@/lib/api/router";
 import type { Services } from "@/lib/context";
+import { Courier, forgetOldDeliveries } from "@/lib/notify/courier";
 import { expireReviews } from "@/lib/reviews/expire-reviews";
 import { startPages } from "./pages";
 import { repeat } from "./repeat";
@@ -39,14 +40,20 @@ export async function serve(
     api(request, response);
   });
   await once(server.listen(settings.port, settings.host), "listening");
-  const stopExpiring = repeat(500, () => expireReviews(services));
-  const stopSigning = repeat(2000, () => services.signer.signWhatIsNew());
-  const stopAnchoring = repeat(1000, (stop) => anchorWhatIsDue(services, stop));
+  const courier = new Courier(services);
+  const jobs = [
+    repeat(500, () => expireReviews(services)),
+    repeat(2000, () => services.signer.signWhatIsNew()),
+    repeat(1000, (stop) => anchorWhatIsDue(services, stop)),
+    repeat(500, () => courier.start()),
+    repeat(600_000, () => forgetOldDeliveries(services)),
+  ];
 
   return async () => {
     const closed = once(server.close(), "close");
     const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await Promise.all([closed, stopExpiring(), stopSigning(), stopAnchoring()]);
+    await Promise.all([closed, ...jobs.map((stop) => stop())]);
+    await courier.stop();
     clearTimeout(cutOff);
   };
 }

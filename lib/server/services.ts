@@ -16,7 +16,7 @@ export interface OpenServices extends Services {
 
 /** Connects to the database, migrates it, and puts together what the operations need. */
 export async function openServices(settings: Settings): Promise<OpenServices> {
-  const { url, operatorKey, scitt } = settings;
+  const { url, operatorKey, scitt, notify } = settings;
   const { db, close } = await openDatabase(settings);
   try {
     await migrate(db);
@@ -27,7 +27,7 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
     const signer = new Signer(db, ledger.written, secret, settings.dataDir, (workspace) =>
       changes.publish([topics.workspaceChanged(workspace)]),
     );
-    return { db, ledger, changes, signer, scitt, auth, url, secret, operatorKey, close };
+    return { db, ledger, changes, signer, scitt, notify, auth, url, secret, operatorKey, close };
   } catch (error) {
     await close();
     throw error;

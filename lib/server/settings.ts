@@ -2,6 +2,7 @@ import path from "node:path";
 import { z } from "zod";
 import type { ScittService } from "@/lib/anchoring/scrapi";
 import { parseInput } from "@/lib/input";
+import type { NotifySettings } from "@/lib/notify/settings";
 import { Problem } from "@/lib/problem";
 import { KEY_FORMAT, readServiceKeys } from "@/lib/proof/scitt/keys";
 
@@ -40,6 +41,11 @@ const environment = z.object({
     .optional(),
   COUNTERSIGN_SCITT_INTERVAL: seconds(86_400).default(300),
   COUNTERSIGN_SCITT_TIMEOUT: seconds(120).default(20),
+  COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS: z.stringbool("Must be true or false.").default(false),
+  COUNTERSIGN_SMTP_URL: z
+    .url({ protocol: /^smtps?$/, error: "Must be an smtp or smtps address." })
+    .optional(),
+  COUNTERSIGN_SMTP_FROM: z.string().includes("@", "Must be an email address.").optional(),
 });
 
 export interface Settings {
@@ -51,6 +57,7 @@ export interface Settings {
   secret?: string;
   operatorKey?: string;
   scitt?: ScittService;
+  notify: NotifySettings;
 }
 
 export function readSettings(variables: Record<string, string | undefined>): Settings {
@@ -66,7 +73,15 @@ export function readSettings(variables: Record<string, string | undefined>): Set
     secret: env.COUNTERSIGN_SECRET,
     operatorKey: env.COUNTERSIGN_ADMIN_KEY,
     scitt: scittService(env),
+    notify: { allowPrivate: env.COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS, smtp: mailServer(env) },
   };
+}
+
+function mailServer(env: z.output<typeof environment>): NotifySettings["smtp"] {
+  const { COUNTERSIGN_SMTP_URL: url, COUNTERSIGN_SMTP_FROM: from } = env;
+  if (url && from) return { url, from };
+  if (url || from)
+    throw new Problem("invalid_input", `COUNTERSIGN_SMTP_${url ? "FROM" : "URL"}: Must be set for email.`);
 }
 
 function scittService(env: z.output<typeof environment>): ScittService | undefined {

@@ -93,6 +93,8 @@ export const keys = pgTable(
     hash: text().notNull().unique(),
     /** The key's last characters, to tell one from another. */
     hint: text().notNull(),
+    /** It only records decisions that were made elsewhere. */
+    relay: boolean().notNull().default(false),
     createdAt: instant().notNull(),
   },
   (table) => [index("keys_by_member").on(table.workspace, table.participant)],

@@ -3,7 +3,8 @@ import { bigint, boolean, index, pgTable, primaryKey, text, uniqueIndex } from "
 import type { Artefact } from "@/lib/chap/envelope";
 import type { Rule } from "@/lib/chap/policy";
 import type { Requirement, Risk } from "@/lib/chap/quorum";
-import type { Status, Step, Task } from "@/lib/chap/task";
+import type { Run } from "@/lib/chap/run";
+import type { ChapTask, Status, Step, Task } from "@/lib/chap/task";
 import { exactJsonText, instant, jsonText } from "./columns";
 
 // Only the ledger writes these tables, under the lock on the workspace's row. That lock already
@@ -87,6 +88,10 @@ export const reviews = pgTable(
     approvers: jsonText<string[]>().notNull(),
     deadline: instant(),
     steps: jsonText<Step[]>().notNull(),
+    run: jsonText<Run>(),
+    delegator: text().notNull(),
+    relay: text(),
+    chap: jsonText<ChapTask>(),
 
     status: text().$type<Status>().notNull(),
     tool: text().notNull(),

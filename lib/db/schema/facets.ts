@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { bigint, date, index, type PgColumn, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import type { Decider, Decision, Intent } from "@/lib/chap/decision";
+import type { Decider, Decision, Intent, RunEnding } from "@/lib/chap/decision";
 
 /** A projection of the chain: for each entry, what it can be found and counted by. A row never changes. */
 export const facets = pgTable(
@@ -26,11 +26,24 @@ export const facets = pgTable(
     tags: text().array(),
     /** The arguments that an edit changed. */
     paths: text().array(),
+
+    /** Only for an outcome. */
+    ran: text().$type<RunEnding>(),
   },
   (table) => {
     // Each leaves out the rows with no value, so that most entries pay for few of them.
     const present = (column: PgColumn) => sql`${column} is not null`;
-    const ordered = ["day", "method", "person", "agent", "tool", "decision", "decider", "intent"] as const;
+    const ordered = [
+      "day",
+      "method",
+      "person",
+      "agent",
+      "tool",
+      "decision",
+      "decider",
+      "intent",
+      "ran",
+    ] as const;
     return [
       primaryKey({ columns: [table.workspace, table.seq] }),
       ...ordered.map((name) =>

@@ -1,5 +1,7 @@
 export * from "./access";
 export * from "./anchors";
+export * from "./attendance";
 export * from "./chain";
 export * from "./facets";
+export * from "./notify";
 export * from "./proof";

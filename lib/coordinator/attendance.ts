@@ -1,0 +1,58 @@
+import { and, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Context } from "@/lib/context";
+import { incoming } from "@/lib/db/bulk";
+import { attendance, members } from "@/lib/db/schema";
+import { label, parseInput } from "@/lib/input";
+import type { Draft } from "@/lib/ledger/draft";
+import { type Message, optional } from "./message";
+
+const joining = z.object({ type: label(64), display_name: optional(label(300)) });
+
+/** Whether CHAP would call this participant a member, as far as the asking key has said. */
+export async function isPresent({ db, actor }: Context, participant: string): Promise<boolean> {
+  const [row] = await db.execute<{ present: boolean }>(sql`
+    select coalesce(
+      (select present from ${attendance} where ${and(saidBy(actor), eq(attendance.participant, participant))}),
+      exists (select from ${members} where workspace = ${actor.workspace} and participant = ${participant})
+    ) as present`);
+  return row?.present ?? false;
+}
+
+export function saidBy({ workspace, participant }: Context["actor"]) {
+  return and(eq(attendance.workspace, workspace), eq(attendance.according, participant));
+}
+
+export async function join(message: Message): Promise<object> {
+  const { from, params, relayed } = message;
+  const joined = { ...parseInput(joining, params), ...relayed };
+  await attend(message, true, (draft) => draft.append("participant.join", from, joined));
+  return { joined: true, as: from };
+}
+
+/** It takes away no role and no key. Only an admin does that. */
+export async function leave(message: Message): Promise<object> {
+  await attend(message, false, (draft) =>
+    draft.append("participant.leave", message.from, { ...message.relayed }),
+  );
+  return { left: true };
+}
+
+async function attend(
+  { ctx, from }: Message,
+  present: boolean,
+  record: (draft: Draft) => void,
+): Promise<void> {
+  if ((await isPresent(ctx, from)) === present) return;
+  const { workspace, participant: according } = ctx.actor;
+  await ctx.ledger.transact(ctx.actor, {}, async (draft, tx) => {
+    await tx
+      .insert(attendance)
+      .values({ workspace, according, participant: from, present })
+      .onConflictDoUpdate({
+        target: [attendance.workspace, attendance.according, attendance.participant],
+        set: incoming("present"),
+      });
+    record(draft);
+  });
+}
