@@ -6,7 +6,7 @@ from typing import Any
 
 import anyio
 from pydantic_ai import DeferredToolRequests, DeferredToolResults, RunContext, ToolDefinition
-from pydantic_ai.capabilities import AbstractCapability, RawToolArgs
+from pydantic_ai.capabilities import RawToolArgs
 from pydantic_ai.messages import ToolCallPart
 
 from ._errors import SettingsError
@@ -14,12 +14,13 @@ from ._idempotency import idempotency_key
 from ._paused import PausedRun
 from ._request import WITHDRAWAL_SECONDS, ReviewRequest
 from ._results import EDIT_NOTE, timed_out
+from ._run_once import RunsOnce
 from ._settings import check_options, read_api_key, read_url
 from ._submission import Submission
 
 
 @dataclass(kw_only=True)
-class Countersign(AbstractCapability[Any]):
+class Countersign(RunsOnce):
     """Holds an agent's deferred tool calls until they are decided in Countersign."""
 
     url: str | None = None
@@ -42,6 +43,7 @@ class Countersign(AbstractCapability[Any]):
     def __post_init__(self) -> None:
         self._url = read_url(self.url)
         self._api_key = read_api_key(self.api_key)
+        self._runs = {}
         check_options(
             scope=self.scope,
             expires_in=self.expires_in,

@@ -4,6 +4,8 @@ import json
 from decimal import Decimal
 from typing import Any, NoReturn
 
+from pydantic_core import to_json
+
 
 class _SpelledFloat(float):
     """Pydantic makes a Decimal from `str(number)`, so a Decimal parameter gets 0.10 and not 0.1."""
@@ -26,13 +28,13 @@ def dumps(value: Any) -> str:
     """One spelling for each value, so it also compares them: `==` takes True for 1."""
     match value:
         case dict():
-            return "{" + ", ".join(f"{dumps(key)}: {dumps(value[key])}" for key in sorted(value)) + "}"
+            return "{" + ", ".join(f"{dumps(str(key))}: {dumps(value[key])}" for key in sorted(value)) + "}"
         case list():
             return "[" + ", ".join(map(dumps, value)) + "]"
         case float() | Decimal():
             return str(value)
         case _:
-            return json.dumps(value, ensure_ascii=False)
+            return to_json(value).decode()
 
 
 def _number(spelling: str) -> float | Decimal:

@@ -13,12 +13,22 @@ import httpx2
 
 from ._errors import BadAnswerError, RefusedError
 
+POLL_SECONDS = 30
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 10
 LONGEST_RETRY_AFTER_SECONDS = 3600
 TRY_LATER = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 log = logging.getLogger("countersign")
+
+
+def connect(url: str, api_key: str) -> httpx2.AsyncClient:
+    """A client for one job, because one agent may run on several event loops."""
+    return httpx2.AsyncClient(
+        base_url=httpx2.URL(url).join("/api/v1"),
+        headers={"authorization": f"Bearer {api_key}"},
+        timeout=httpx2.Timeout(POLL_SECONDS + 15, connect=10),
+    )
 
 
 async def send(http: httpx2.AsyncClient, method: str, path: str, **options: Any) -> bytes:
@@ -33,7 +43,7 @@ async def send(http: httpx2.AsyncClient, method: str, path: str, **options: Any)
             raise BadAnswerError(f"Countersign's answer cannot be decoded: {error}") from error
         else:
             if not response.is_server_error and response.status_code not in TRY_LATER:
-                return _content(response)
+                return content_of(response)
             trouble, asked_pause = f"HTTP {response.status_code}", _retry_after(response)
         if pause == FIRST_PAUSE_SECONDS:
             log.warning("Countersign is unavailable at %s (%s). Still trying.", http.base_url, trouble)
@@ -42,7 +52,7 @@ async def send(http: httpx2.AsyncClient, method: str, path: str, **options: Any)
         pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
 
 
-def _content(response: httpx2.Response) -> bytes:
+def content_of(response: httpx2.Response) -> bytes:
     status = response.status_code
     if status in (HTTPStatus.OK, HTTPStatus.CREATED):
         return response.content

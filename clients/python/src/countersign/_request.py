@@ -3,16 +3,14 @@
 from typing import Any
 
 import anyio
-import httpx2
 from pydantic_ai import DeferredToolResults
 
 from ._answer import Answer, read_answer
 from ._errors import CountersignError, RefusedError
-from ._http import log, send
+from ._http import POLL_SECONDS, connect, log, send
 from ._results import to_results
 from ._submission import Submission
 
-POLL_SECONDS = 30
 SHORTEST_POLL_SECONDS = 0.5
 WITHDRAWAL_SECONDS = 5
 MAX_BODY_BYTES = 8 * 1024 * 1024
@@ -23,12 +21,7 @@ class ReviewRequest:
         self._submission = submission
         self._id: str | None = None
         self._last_report = ""
-        # A client of its own, because one agent may run on several event loops.
-        self._http = httpx2.AsyncClient(
-            base_url=httpx2.URL(url).join("/api/v1"),
-            headers={"authorization": f"Bearer {api_key}"},
-            timeout=httpx2.Timeout(POLL_SECONDS + 15, connect=10),
-        )
+        self._http = connect(url, api_key)
 
     async def __aenter__(self) -> "ReviewRequest":
         return self

@@ -31,14 +31,14 @@ def call(tool="transfer", args=TO_ALICE, id="c1"):
 class Payer:
     """An agent whose model makes the given calls, one list a step. `ran` holds every execution."""
 
-    def __init__(self, countersign, *steps, model=None):
+    def __init__(self, countersign, *steps, model=None, others=()):
         self.steps = steps or [[call()]]
         self.ran = []
         self.told = ""
         self.agent = Agent(
             model or FunctionModel(self._respond),
             toolsets=[self._tools()],
-            capabilities=[countersign],
+            capabilities=[countersign, *others],
             output_type=[str, DeferredToolRequests],
         )
 
@@ -84,6 +84,10 @@ class Payer:
                 raise ApprovalRequired({"reason": "invoice 4411", "limit": Decimal("9.50")})
             self.ran.append(ctx.tool_call_metadata)
             return "Refunded."
+
+        @tools.tool_plain(requires_approval=True)
+        def explode() -> str:
+            raise RuntimeError("The bank is down.")
 
         @tools.tool_plain
         def balance() -> int:
