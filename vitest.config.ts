@@ -31,6 +31,7 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: "durability", include: [DURABILITY_TESTS] } },
+      { extends: true, test: { name: "clients", include: ["clients/typescript/test/*.test.ts"] } },
       onDatabase("embedded", 1),
       ...(process.env.SKIP_POSTGRES ? [] : [onDatabase("postgres", 2)]),
     ],
