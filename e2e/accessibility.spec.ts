@@ -57,6 +57,8 @@ test("axe finds nothing on any screen, in light or dark", async ({ page }) => {
   await visit("/reviews?view=history&status=edited", "Changed by");
   await visit("/settings", "Invite");
   await visit("/settings/rules", "Add a rule");
+  await visit("/settings/notifications", "Send as");
+  await visit("/settings/api", "Submit calls");
   await visit("/insights", "Time to decision");
   await visit("/chain?decision=edit&by=person", "Verified");
   await page.getByText("What was checked").click();

@@ -77,9 +77,10 @@ test("from a new server to a real agent's calls, decided in the browser and on a
         page.getByRole("link", { name: "Export JSON", exact: true }).click(),
       ]);
       const { audit } = JSON.parse(await readFile(await download.path(), "utf8"));
-      const methods = ["task.create", "task.complete", "review.request", "decide.override"];
-      expect(audit.slice(-4).map((entry) => entry.envelope.method)).toEqual(methods);
-      expect(audit.at(-1).envelope.params).toMatchObject({
+      const review = ["task.create", "task.complete", "review.request", "decide.override"];
+      const methods = [...review, "countersign.claim", "countersign.outcome"];
+      expect(audit.slice(-6).map((entry) => entry.envelope.method)).toEqual(methods);
+      expect(audit.at(-3).envelope.params).toMatchObject({
         from: "human:sam@example.org",
         diff: [{ op: "replace", path: "/args/amount", value: 50 }],
         rationale: "Above the limit",
@@ -90,7 +91,7 @@ test("from a new server to a real agent's calls, decided in the browser and on a
       await page.getByRole("link", { name: /sam@example.org edited transfer/ }).click();
       await expect(page.getByRole("list", { name: "Story" })).toContainText(new RegExp(methods.join(".*")));
       await expect(page.getByRole("insertion")).toHaveText("50");
-      return audit.at(-1).seq;
+      return audit.at(-3).seq;
     });
 
   await test.step("an entry altered with SQL turns it red", async () => {

@@ -17,7 +17,15 @@ export function client(url: string, key: string) {
   };
   const json = async (method: string, path: string, body?: unknown) =>
     JSON.parse((await text(method, path, body)) || "null");
-  return { key, text, json };
+  const chap = async (method: string, params: object) => {
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+    const { result, error } = await (
+      await fetch(`${url}/chap`, { method: "POST", headers: { authorization: `Bearer ${key}` }, body })
+    ).json();
+    if (error) throw new Error(error.message);
+    return result;
+  };
+  return { key, text, json, chap };
 }
 
 /** A new workspace with an agent. People join it as a test asks for them. */

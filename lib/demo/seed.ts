@@ -8,8 +8,9 @@ import { Ledger } from "@/lib/ledger/ledger";
 import { setPolicy } from "@/lib/policy/set-policy";
 import { decideReview } from "@/lib/reviews/decide-review";
 import { getReview } from "@/lib/reviews/get-review";
-import type { ReviewView } from "@/lib/reviews/present";
+import { claimCall, reportOutcome } from "@/lib/reviews/run-call";
 import { submitRequest } from "@/lib/reviews/submit-request";
+import type { ReviewView } from "@/lib/reviews/views";
 import { anyCall, type Dice, openingCalls, type ScriptedCall, shell, TOOLS } from "./calls";
 
 /** New each time: a browser that remembers the last demo's chain would rightly refuse another under its name. */
@@ -54,6 +55,18 @@ export async function submit(
   return request.reviews;
 }
 
+/** As the call's agent would, though nothing is really run. */
+export async function runIfApproved(services: Services, id: string): Promise<void> {
+  const { status, agent, args, run } = await getReview(
+    actingAs(services, personFor(DEMO_EMAIL), "admin"),
+    id,
+  );
+  if (run || (status !== "approved" && status !== "edited")) return;
+  const runner = actingAs(services, agent, "agent");
+  await claimCall(runner, id, { claimant: "demo" });
+  await reportOutcome(runner, id, { status: "succeeded", args });
+}
+
 /** Makes the demo's workspace through the real operations, with a clock that starts some weeks ago. */
 export async function seedDemo(services: Services, password: string): Promise<void> {
   let now = Date.now() - HISTORY_DAYS * DAY_MS;
@@ -74,12 +87,13 @@ export async function seedDemo(services: Services, password: string): Promise<vo
     for (const email of roll(2) ? COLLEAGUES : COLLEAGUES.toReversed()) {
       const reviewer = actingAs(past, personFor(email), "reviewer");
       const review = await getReview(reviewer, submitted?.id ?? "");
-      if (review.status !== "pending") return;
+      if (review.status !== "pending") break;
       now += (20 + roll(600)) * 1000;
       const correction = review.approvers.length === 0 ? call.correction : undefined;
       const decision = !correction ? "approve" : correction.args ? "edit" : "deny";
       await decideReview(reviewer, review.id, { decision, digest: review.digest, ...correction });
     }
+    await runIfApproved(past, submitted?.id ?? "");
   };
 
   await play(shell(roll, 0));
