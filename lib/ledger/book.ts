@@ -6,7 +6,7 @@ import { entries, facets, members, requests, reviews, workspaces } from "@/lib/d
 import { Problem } from "@/lib/problem";
 import { topics } from "./changes";
 import { type Book, idempotencyId } from "./draft";
-import { saveEvents } from "./outbox";
+import { HAS_WEBHOOKS, saveEvents } from "./outbox";
 import { project } from "./projection";
 
 /** What a command will look at, named beforehand so that a whole group of commands loads at once. */
@@ -27,8 +27,14 @@ export async function openBook(tx: Queryable, id: string, needs: readonly Needs[
   const [participants, taskIds, keys] = [all("participants"), all("tasks"), all("idempotencyKeys")];
 
   // Postgres runs these in order, and each takes its snapshot only after the lock is ours.
-  const [[workspace], roles, tasks, known] = await Promise.all([
-    tx.select().from(workspaces).where(eq(workspaces.id, id)).for("no key update").prepare("lock").execute(),
+  const [[locked], roles, tasks, known] = await Promise.all([
+    tx
+      .select({ workspace: workspaces, hasWebhooks: HAS_WEBHOOKS })
+      .from(workspaces)
+      .where(eq(workspaces.id, id))
+      .for("no key update")
+      .prepare("lock")
+      .execute(),
     tx
       .select({ participant: members.participant, role: members.role })
       .from(members)
@@ -63,10 +69,10 @@ export async function openBook(tx: Queryable, id: string, needs: readonly Needs[
           .prepare("known_requests")
           .execute(),
   ]);
-  if (!workspace) throw new Problem("not_found", "There is no such workspace.");
+  if (!locked) throw new Problem("not_found", "There is no such workspace.");
 
   return {
-    workspace,
+    ...locked,
     roles: new Map(roles.map(({ participant, role }) => [participant, role])),
     tasks: new Map(tasks.map((task) => [task.id, task])),
     knownRequests: new Map(known.map((request) => [idempotencyId(request.agent, request.key), request])),
@@ -97,7 +103,7 @@ export async function saveBook(tx: Queryable, book: Book): Promise<void> {
     tx.update(workspaces).set(head).where(eq(workspaces.id, id)).prepare("advance").execute(),
     book.newRequests.length > 0 &&
       tx.insert(requests).select(rowsOf(requests, book.newRequests)).prepare("add_requests").execute(),
-    book.newEvents.length > 0 && saveEvents(tx, id, book.newEvents),
+    book.hasWebhooks && book.newEvents.length > 0 && saveEvents(tx, id, book.newEvents),
     projected.length > 0 &&
       tx
         .insert(reviews)

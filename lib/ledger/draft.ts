@@ -16,6 +16,7 @@ export type KnownRequest = Pick<RequestRow, "id" | "fingerprint">;
 /** A workspace as it stands under the lock, with whatever has been added but not yet stored. */
 export interface Book {
   workspace: Workspace;
+  hasWebhooks: boolean;
   roles: Map<string, Role>;
   tasks: Map<string, Task>;
   /** By `idempotencyId`. */

@@ -22,6 +22,8 @@ export function eventsOf(workspace: string, at: string, before: Task | undefined
   ];
 }
 
+export const HAS_WEBHOOKS = sql<boolean>`exists (select from webhooks where webhooks.workspace = workspaces.id)`;
+
 /** Queues each event for every webhook that wants it. */
 export function saveEvents(tx: Queryable, workspace: string, events: Event[]): Promise<unknown> {
   return tx.execute(sql`
