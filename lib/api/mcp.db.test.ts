@@ -37,3 +37,11 @@ test("MCP keeps a call's digits and keys, and shows no other agent's request", a
   const waiting = JSON.stringify({ name: "wait_for_decision", arguments: { request_id } });
   expect(await mcp(ws.otherAgent.key, "tools/call", waiting)).toMatchObject({ isError: true });
 });
+
+test("MCP refuses another site's page", async () => {
+  const headers = {
+    authorization: `Bearer ${(await createTestWorkspace()).agent.key}`,
+    origin: "https://example.org",
+  };
+  expect((await router.request("/api/mcp", { method: "POST", headers, body: "{}" })).status).toBe(403);
+});

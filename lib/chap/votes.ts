@@ -1,6 +1,7 @@
 // The steps that reviewers take, and the rules in their name.
 import { isObject, type Json, jsonEquals } from "@/lib/json/value";
 import { Problem } from "@/lib/problem";
+import { canonicalize } from "./canonical";
 import { contentOf, withContent } from "./content";
 import { nameOf, type Params, POLICY, type Role } from "./envelope";
 import { digestOf } from "./link";
@@ -67,6 +68,8 @@ export function override(task: Task, params: Params<"decide.override">, at: Mome
   checkVote(task, { participant: params.from, digest: params.approved_artefact_digest }, at);
   checkRunning(at);
   const content = applyPatch(contentOf(task), params.diff);
+  // It must still fit where an envelope holds it, two levels down.
+  if (task.chap) canonicalize(content, 3);
   checkChange(task, content);
   const next: Task = {
     ...withContent(task, content),

@@ -259,3 +259,15 @@ test("a relay gains nothing over other tasks, and joining grants nothing", async
   expect(await send(sam, "task.create", { kind: "k", input: 1, assignee: sam.participant })).toBe(-32011);
   expect(await send(ws.sam, "decide.approve", await open())).toEqual({ state: "completed" });
 });
+
+test("an override cannot nest an artefact deeper than an entry holds, and may be under any key", async () => {
+  ws = await createTestWorkspace();
+  const nested = (depth) => (depth === 0 ? 1 : { "\0": nested(depth - 1) });
+  const task = await open(nested(10));
+  const deepen = (depth) => {
+    const diff = [{ op: "replace", path: "/\0".repeat(10), value: nested(depth) }];
+    return send(ws.sam, "decide.override", { ...task, diff, rationale: "Deeper" });
+  };
+  expect(await deepen(53)).toBe(-32600);
+  expect((await deepen(51)).state).toBe("completed");
+});
