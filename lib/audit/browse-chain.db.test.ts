@@ -80,3 +80,11 @@ test.each([
   await tamper(statement.replace("HERE", `workspace = '${ws.id}'`));
   expect((await ws.auditor.get("/chain/verify?full=true")).body.code).toBe("table_mismatch");
 });
+
+test("pages that large entries cut short lose no match", async () => {
+  const ws = await createTestWorkspace();
+  for (let i = 0; i < 3; i++) await ws.submit({ text: `needle ${"é".repeat(400_000)}` });
+  const ctx = await ws.auditor.context();
+  for (const filter of [{ q: "needle" }, { tool: "transfer" }])
+    expect(await everyMatch(ctx, filter)).toHaveLength(9);
+});

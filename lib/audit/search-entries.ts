@@ -1,5 +1,6 @@
-import { and, asc, desc, eq, gte, lt, sql } from "drizzle-orm";
+import { and, asc, desc, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
+import { PAGE_BYTES } from "@/lib/db/page";
 import { entries, facets } from "@/lib/db/schema";
 import { holdsWords } from "@/lib/db/words";
 import { readEntries, type StoredEntry } from "@/lib/ledger/read";
@@ -32,11 +33,27 @@ export async function searchEntries(
     return { found, rest: after(found.at(-1)?.seq) };
   }
 
-  const { seqs, stoppedAt } = await findSeqs(db, workspace, search);
-  const where = sql`${entries.seq} = any(${sql.param(seqs)})`;
-  const found = await readEntries(db, workspace, { where, newestFirst, limit });
-  const cutShort = found.length > 0 && found.length < seqs.length;
-  return { found, rest: after(cutShort ? found.at(-1)?.seq : stoppedAt) };
+  // Two queries, since a join of the two tables turns quadratic while Postgres's statistics are behind.
+  const most = filter.q ? TEXT_SCAN : limit;
+  const candidates = await db
+    .select({ seq: facets.seq })
+    .from(facets)
+    .where(matching(workspace, filter, range))
+    .orderBy((newestFirst ? desc : asc)(facets.seq))
+    .limit(most);
+  const seqs = candidates.map(({ seq }) => seq);
+  if (seqs.length === 0) return { found: [], rest: undefined };
+
+  const where = and(sql`${entries.seq} = any(${sql.param(seqs)})`, holdsWords(entries.envelope, filter.q));
+  const among = { from: Math.min(...seqs), to: Math.max(...seqs) + 1 };
+  const found = await readEntries(db, workspace, { ...among, where, newestFirst, limit });
+  const cutShort = found.length < seqs.length && (found.length === limit || isFull(found));
+  return { found, rest: after(cutShort ? found.at(-1)?.seq : seqs[most - 1]) };
+}
+
+/** A page of large entries ends at a size, before its limit. */
+function isFull(page: StoredEntry[]): boolean {
+  return page.reduce((bytes, { envelope }) => bytes + Buffer.byteLength(envelope), 0) >= PAGE_BYTES;
 }
 
 /** Every match in a range, oldest first. */
@@ -50,44 +67,4 @@ export async function* streamMatches(
     if (found.length > 0) yield found;
     range = rest;
   }
-}
-
-/** `stoppedAt` is the last entry looked at, unless there are no more. */
-async function findSeqs(
-  db: Queryable,
-  workspace: string,
-  { filter, range, limit, newestFirst }: Search,
-): Promise<{ seqs: number[]; stoppedAt: number | undefined }> {
-  const direction = newestFirst ? desc : asc;
-  const candidates = () =>
-    db
-      .select({ seq: facets.seq })
-      .from(facets)
-      .where(matching(workspace, filter, range))
-      .orderBy(direction(facets.seq));
-  if (!filter.q) {
-    const seqs = (await candidates().limit(limit)).map((row) => row.seq);
-    return { seqs, stoppedAt: seqs[limit - 1] };
-  }
-
-  const [edge] = await candidates()
-    .offset(TEXT_SCAN - 1)
-    .limit(1);
-  const scan = { ...range, ...(edge && (newestFirst ? { from: edge.seq } : { to: edge.seq + 1 })) };
-  const rows = await db
-    .select({ seq: facets.seq })
-    .from(facets)
-    .innerJoin(entries, and(eq(entries.workspace, facets.workspace), eq(entries.seq, facets.seq)))
-    .where(
-      and(
-        matching(workspace, filter, scan),
-        // Postgres does not carry a range across a join.
-        and(gte(entries.seq, scan.from), lt(entries.seq, scan.to)),
-        holdsWords(entries.envelope, filter.q),
-      ),
-    )
-    .orderBy(direction(facets.seq))
-    .limit(limit);
-  const seqs = rows.map((row) => row.seq);
-  return { seqs, stoppedAt: seqs[limit - 1] ?? edge?.seq };
 }

@@ -1,4 +1,4 @@
-import { and, eq, exists, type SQL, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { may } from "@/lib/access/permissions";
 import { verifyChain } from "@/lib/audit/verify-chain";
@@ -37,7 +37,7 @@ export async function readAudit({ ctx: { db, actor }, params }: Message): Promis
     .from(reviews)
     .where(and(eq(reviews.id, entries.taskId), visibleTo(actor)));
   const where = and(
-    may(actor.role, "readAll") ? undefined : exists(ownTask),
+    may(actor.role, "readAll") ? undefined : sql`${ownTask} is not null`,
     task_id === undefined ? undefined : eq(entries.taskId, task_id),
     mentions("method", method),
     mentions("from", from),
