@@ -6,7 +6,7 @@ import { Ago } from "@/components/ui/time";
 import { Notice } from "@/components/ui/tone";
 import { speakerOf } from "@/lib/audit/sentence";
 import type { Call } from "@/lib/chap/envelope";
-import { describeRun } from "@/lib/chap/run";
+import { describeRun } from "@/lib/chap/task";
 import { toPath } from "@/lib/json/pointer";
 import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
 import { type Disguise, findDisguises } from "@/lib/text/disguises";

@@ -4,7 +4,7 @@ import { Problem } from "@/lib/problem";
 import type { Envelope, Methods } from "./envelope";
 import { digestOf } from "./link";
 import type { Encoded } from "./numbers";
-import { type Moment, statusOf, type Task } from "./task";
+import { describeRun, type Moment, statusOf, type Task } from "./task";
 
 export interface Run {
   agent: string;
@@ -73,9 +73,4 @@ export type RunStatus = Methods["countersign.outcome"]["status"] | "unknown";
 
 export function runStatusOf(run: Run): RunStatus {
   return run.outcome?.status ?? "unknown";
-}
-
-export function describeRun({ outcome }: Run): string {
-  if (!outcome) return "The agent claimed it, and has reported no outcome. It may or may not have run.";
-  return `It ran ${outcome.differs ? "with other arguments than were approved" : "as approved"}, and ${outcome.status}.`;
 }

@@ -150,3 +150,8 @@ export function describeEnding(task: Task): string {
   const by = task.steps.at(-1)?.by ?? POLICY;
   return `This call was already ${status} by ${by === POLICY ? "a rule" : nameOf(by)}.`;
 }
+
+export function describeRun({ outcome }: Run): string {
+  if (!outcome) return "The agent claimed it, and has reported no outcome. It may or may not have run.";
+  return `It ran ${outcome.differs ? "with other arguments than were approved" : "as approved"}, and ${outcome.status}.`;
+}

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { nameOf } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
-import { describeRun } from "@/lib/chap/run";
-import { statusOf, type Task } from "@/lib/chap/task";
+import { describeRun, statusOf, type Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import type { Json } from "@/lib/json/value";
 import { Problem } from "@/lib/problem";
