@@ -25,7 +25,7 @@ const { values: options } = parseArgs({
 const postgres = options.embedded ? undefined : await startTestPostgres();
 const server = await launchServer({ env: { DATABASE_URL: postgres?.url } });
 const ws = await createWorkspace(server.url);
-const sam = (await ws.addPerson("sam")).api;
+const { api: sam, participant: reviewer } = await ws.addPerson("sam");
 const connections = new Agent({ keepAlive: true });
 
 /** Not `fetch`, which would take more of the two cores than the server does. */
@@ -65,11 +65,41 @@ async function cycle(note = ""): Promise<void> {
   await collect(submitted);
 }
 
-async function cyclesPerSecond(clients: number, seconds: number, note?: string): Promise<number> {
+/** The same, and then claimed and reported, as the clients do. */
+async function cycleWithRun(): Promise<void> {
+  const submitted = await submit({ amount: 100 });
+  await edit(submitted);
+  await collect(submitted);
+  const review = `/reviews/${submitted.reviews[0]?.id}`;
+  await send(ws.agent.key, `${review}/claim`, { claimant: randomUUID() });
+  await send(ws.agent.key, `${review}/outcome`, { status: "succeeded", args: { amount: 50 } });
+}
+
+/** The same four entries as a cycle, an envelope at a time. */
+async function cycleOverChap(): Promise<void> {
+  const artefact = { tool: "transfer", args: { amount: 100 }, tool_call_id: "c1" };
+  const as = { workspace: ws.id, from: "agent:payer" };
+  const { task_id } = await ws.agent.chap("task.create", {
+    ...as,
+    assignee: as.from,
+    kind: "transfer",
+    input: artefact,
+  });
+  await ws.agent.chap("task.complete", { ...as, task_id, output: artefact });
+  await ws.agent.chap("review.request", { ...as, task_id, artefact, to: reviewer });
+  const diff = [{ op: "replace", path: "/args/amount", value: 50 }];
+  await sam.chap("decide.override", { ...as, from: reviewer, task_id, diff, rationale: "Above the limit" });
+}
+
+async function cyclesPerSecond(
+  clients: number,
+  seconds: number,
+  work: () => Promise<void> = cycle,
+): Promise<number> {
   const start = performance.now();
   let done = 0;
   const client = async (): Promise<void> => {
-    for (; performance.now() - start < seconds * 1000; done++) await cycle(note);
+    for (; performance.now() - start < seconds * 1000; done++) await work();
   };
   await Promise.all(Array.from({ length: clients }, client));
   return done / ((performance.now() - start) / 1000);
@@ -122,7 +152,15 @@ try {
   await cyclesPerSecond(CLIENTS, 3);
   report(`cycles/s, ${CLIENTS} clients, new chain`, await cyclesPerSecond(CLIENTS, SECONDS));
   report("cycles/s, 1 client", await cyclesPerSecond(1, 3));
-  report("cycles/s, 1 client, 500 kB of arguments", await cyclesPerSecond(1, 3, " lorem".repeat(83_000)));
+  report(
+    "cycles/s, 1 client, 500 kB of arguments",
+    await cyclesPerSecond(1, 3, () => cycle(" lorem".repeat(83_000))),
+  );
+  report(
+    `cycles/s, ${CLIENTS} clients, with claim and outcome`,
+    await cyclesPerSecond(CLIENTS, 5, cycleWithRun),
+  );
+  report(`cycles/s, ${CLIENTS} clients, through /chap`, await cyclesPerSecond(CLIENTS, 5, cycleOverChap));
   report("ms from a decision to the agent, p95", await wakeUpMs());
   report("entries verified/s", await grow(Number(options.entries)));
   report(
