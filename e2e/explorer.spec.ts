@@ -1,6 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { countersign } from "@/test/cli";
-import { button, expect, test } from "./support/fixtures";
+import { startService } from "@/test/scitt";
+import { button, expect, signIn, test } from "./support/fixtures";
+import { launchServer } from "./support/server";
+import { createWorkspace } from "./support/workspace";
 
 const link = (page, name: string | RegExp) => page.getByRole("link", { name, exact: true });
 const rows = (page) => page.getByRole("list", { name: "Entries" }).getByRole("listitem");
@@ -160,4 +163,25 @@ test("each insight leads to the decisions that it counts, with the rules' kept a
     await link(page, "100% approved · 1").click({ timeout: 1000 });
   }).toPass();
   await expect(rows(page)).toHaveText([/The rules approved read/]);
+});
+
+test("it shows how far the chain is anchored", async ({ page }) => {
+  const service = await startService();
+  const env = {
+    COUNTERSIGN_SCITT_URL: service.url,
+    COUNTERSIGN_SCITT_KEY: service.log.pem,
+    COUNTERSIGN_SCITT_INTERVAL: "1",
+  };
+  const server = await launchServer({ env });
+  try {
+    const ws = await createWorkspace(server.url);
+    await page.goto(`${server.url}/chain`);
+    await signIn(page, (await ws.addPerson("ida", "auditor")).email);
+    await expect(page.getByRole("group", { name: "Anchoring" })).toContainText(
+      /Anchored \d+ entries.*Up to date/,
+    );
+  } finally {
+    await server.remove();
+    await service.close();
+  }
 });
