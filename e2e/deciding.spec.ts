@@ -58,13 +58,17 @@ test("a held key decides one call, and a press just as the card changes none", a
   for (let repeats = 0; repeats < 5; repeats++) await page.keyboard.down("a");
   await page.keyboard.up("a");
 
-  // From inside the page, so that the press falls within the moment however slow the machine is.
+  // From inside the page, so that the press comes at the very instant at which the card changes.
   await page.evaluate(async () => {
     const press = (key: string) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-    press("j");
-    while (!document.querySelector("article dl")?.textContent.includes("cy"))
-      await new Promise(requestAnimationFrame);
-    press("a");
+    await new Promise<void>((done) => {
+      new MutationObserver((_, observer) => {
+        if (!document.querySelector("article dl")?.textContent.includes("cy")) return;
+        observer.disconnect();
+        done(void press("a"));
+      }).observe(document.body, { subtree: true, childList: true });
+      press("j");
+    });
   });
   await armed(page);
   expect(await statusesOf(ws, reviews)).toEqual(["approved", "pending", "pending"]);

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 
 /** Keys as `KeyboardEvent.key` names them, with "Mod+" for Ctrl or ⌘. */
 export type Shortcuts = Record<string, ((event: KeyboardEvent) => void) | false | undefined>;
@@ -19,7 +19,8 @@ export function useShortcuts(shortcuts: Shortcuts, { repeat = false } = {}): voi
     if (repeat || !event.repeat) handler(event);
   });
 
-  useEffect(() => {
+  // A plain effect is undone after the paint, and until then a key would act on what has left the screen.
+  useLayoutEffect(() => {
     window.addEventListener("keydown", onKeyDown);
     return () => window.removeEventListener("keydown", onKeyDown);
   }, []);
