@@ -1,13 +1,11 @@
 import { pathToFileURL } from "node:url";
 import { expect, type Page, test } from "@playwright/test";
-import { bundleVerifier } from "@/scripts/bundle-verifier";
 import { exportOf, Forger, KEY, OTHER_KEY, sign, soundChain, stored, tamperings } from "@/test/chains";
 
 const sound = soundChain();
 const FILE = "dist/countersign-verifier.html";
 
 test.use({ offline: true });
-test.beforeAll(() => bundleVerifier(FILE));
 test.beforeEach(({ page }) => page.goto(pathToFileURL(FILE).href));
 
 const title = (page: Page) => page.getByRole("status").getByRole("heading");

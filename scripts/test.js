@@ -1,4 +1,6 @@
 // Every check, from a fresh clone: the quick ones first.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { findChromium, findPostgresBinDir } from "./programs.js";
 import { CLIENT, installPython, python } from "./python.js";
 import { run } from "./steps.js";
@@ -29,10 +31,13 @@ python("ruff", "check", "--config", PYTHON_CONFIG);
 python("ruff", "format", "--check", "--config", PYTHON_CONFIG);
 python("mypy", "--strict", `${CLIENT}/src`);
 
-run("npx", "vitest", "run");
-python("pytest", CLIENT);
-
 const chromium = process.env.CHROMIUM_PATH || findChromium();
 if (chromium) process.env.CHROMIUM_PATH = chromium;
 else run("npx", "playwright", "install", "chromium");
-run("npx", "playwright", "test");
+
+// The browser tests take as long as all the others, so they run alongside.
+const browserTests = spawn("node", ["node_modules/@playwright/test/cli.js", "test"], { stdio: "inherit" });
+process.on("exit", () => browserTests.kill("SIGINT"));
+run("npx", "vitest", "run");
+python("pytest", CLIENT);
+process.exitCode = (await once(browserTests, "exit"))[0] ?? 1;
