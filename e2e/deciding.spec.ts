@@ -84,6 +84,18 @@ test("an arrival never moves the selection", async ({ arrive, ws }) => {
   await expect(argumentsOf(page)).toContainText("ann");
 });
 
+test("an arrival never calls back someone who is leaving for another page", async ({ arrive, ws }) => {
+  const { page } = await arrive("sam");
+  let deliver: () => void;
+  const held = new Promise<void>((resolve) => (deliver = resolve));
+  await page.route("**/settings?*", (route) => held.then(() => route.continue()));
+  await page.getByRole("link", { name: "Settings" }).click();
+  await ws.submit();
+  await expect(queueRows(page)).toHaveCount(1);
+  deliver();
+  await expect(page.getByRole("heading", { name: "Settings" })).toBeVisible();
+});
+
 test("a decision shows only once it is committed, and the loser of a race learns who won", async ({
   arrive,
   ws,

@@ -1,5 +1,5 @@
 import { Bell, BellOff, LogOut } from "lucide-react";
-import Link from "next/link";
+import Link, { useLinkStatus } from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { signOutAction } from "@/app/(entry)/actions";
@@ -44,7 +44,7 @@ export function TopBar({ waiting, notices }: { waiting: number; notices: Desktop
             aria-current={href === section ? "page" : undefined}
             className="flex h-8 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
           >
-            {text}
+            <SectionName>{text}</SectionName>
             {href === "/reviews" && waiting > 0 && (
               <span className="rounded-full bg-ink px-1.5 text-surface text-xs tabular-nums">
                 {waiting.toLocaleString("en")}
@@ -71,5 +71,13 @@ export function TopBar({ waiting, notices }: { waiting: number; notices: Desktop
         </form>
       </div>
     </div>
+  );
+}
+
+function SectionName({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <span data-leaving={useLinkStatus().pending || undefined} className="data-leaving:animate-pulse">
+      {children}
+    </span>
   );
 }

@@ -2,6 +2,8 @@ import type { MouseEvent } from "react";
 
 /** Changes the address without asking the server for a page. Next's hooks follow it. */
 export function go(path: string, { replace = false } = {}): void {
+  // Next would drop a page that is on its way, as when a call arrives just after a click on Settings.
+  if (document.querySelector("[data-leaving]")) return;
   history[replace ? "replaceState" : "pushState"](null, "", path);
 }
 
