@@ -24,21 +24,19 @@ export function StatusBadge({ status }: { status: Status }): ReactNode {
 export function RunBadge({ status, run, relay }: Pick<ReviewSummary, "status" | "run" | "relay">): ReactNode {
   if (relay) return <Badge className="shrink-0 border">relayed</Badge>;
   if (status !== "approved" && status !== "edited") return null;
-  const { outcome } = run ?? {};
-  const [tone, text]: [Tone, string] = !run
-    ? ["neutral", "not claimed"]
-    : !outcome
-      ? ["warn", "outcome unknown"]
-      : outcome.differs
-        ? ["bad", "ran differently"]
-        : outcome.status === "failed"
-          ? ["warn", "ran, failed"]
-          : ["neutral", "ran"];
+  const [tone, text] = runLabel(run);
   return (
     <Badge tone={tone} className="shrink-0 border">
       {text}
     </Badge>
   );
+}
+
+function runLabel(run: ReviewSummary["run"]): [Tone, string] {
+  if (!run) return ["neutral", "not claimed"];
+  if (!run.outcome) return ["warn", "outcome unknown"];
+  if (run.outcome.differs) return ["bad", "ran differently"];
+  return run.outcome.status === "failed" ? ["warn", "ran, failed"] : ["neutral", "ran"];
 }
 
 const RISK_TONE: Record<Risk, Tone> = { low: "neutral", medium: "warn", high: "bad" };

@@ -1,21 +1,20 @@
 import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
+import { showUnlessTyping } from "./form";
 import { useShortcuts } from "./use-shortcuts";
 
 const TYPING_PAUSE_MS = 200;
 
-interface SearchFieldProps extends Pick<ComponentProps<"input">, "placeholder" | "className"> {
+interface SearchFieldProps extends Pick<ComponentProps<"input">, "placeholder"> {
   value: string;
   onSearch(text: string): void;
 }
 
 /** Reports its text at each pause in the typing. The slash key leads to it. */
-export function SearchField({ value, onSearch, placeholder, className = "" }: SearchFieldProps): ReactNode {
+export function SearchField({ value, onSearch, placeholder }: SearchFieldProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
   const pause = useRef<number>(undefined);
 
-  useEffect(() => {
-    if (field.current && field.current !== document.activeElement) field.current.value = value;
-  }, [value]);
+  useEffect(() => showUnlessTyping(value)(field.current), [value]);
   useEffect(() => () => clearTimeout(pause.current), []);
   useShortcuts({ "/": () => field.current?.focus() });
 
@@ -25,7 +24,7 @@ export function SearchField({ value, onSearch, placeholder, className = "" }: Se
       type="search"
       aria-label="Search"
       placeholder={placeholder}
-      className={`control ${className}`}
+      className="control"
       defaultValue={value}
       onChange={({ target }) => {
         clearTimeout(pause.current);

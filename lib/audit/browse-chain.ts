@@ -9,6 +9,8 @@ import { type Sentence, sentenceFor } from "./sentence";
 
 const PAGE = 100;
 
+const pageQuery = entryFilter.extend({ cursor: wholeNumber.optional() });
+
 export interface EntryLine extends Sentence {
   seq: number;
   arrived: string;
@@ -20,7 +22,7 @@ export async function listEntries(
   input: EntryFilterInput & { cursor?: number },
 ): Promise<{ items: EntryLine[]; next: number | null }> {
   requirePermission(actor.role, "readAll");
-  const { cursor, ...filter } = parseInput(entryFilter.extend({ cursor: wholeNumber.optional() }), input);
+  const { cursor, ...filter } = parseInput(pageQuery, input);
   const range = await rangeOf(db, actor.workspace, { ...filter, before: cursor ?? filter.before });
   const search = { filter, range, limit: PAGE, newestFirst: true };
   const { found, rest } = await searchEntries(db, actor.workspace, search);

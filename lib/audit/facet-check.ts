@@ -1,10 +1,11 @@
-import { and, between, eq, getTableColumns, max, min, sql } from "drizzle-orm";
+import { and, between, eq, getTableColumns, max, min } from "drizzle-orm";
 import type { Envelope } from "@/lib/chap/envelope";
 import type { Task } from "@/lib/chap/task";
 import type { Queryable } from "@/lib/db/client";
-import { facets, reviews } from "@/lib/db/schema";
+import { facets } from "@/lib/db/schema";
 import { type Json, jsonEquals } from "@/lib/json/value";
 import { type FacetRow, facetsOf } from "@/lib/ledger/facets";
+import { readReviews } from "./read-reviews";
 
 const COLUMNS = Object.keys(getTableColumns(facets)) as (keyof FacetRow)[];
 
@@ -59,11 +60,7 @@ export class FacetCheck {
     const late = this.#late.splice(0);
     if (late.length === 0) return [];
     const ids = late.map(({ taskId }) => taskId);
-    const rows = await this.db
-      .select()
-      .from(reviews)
-      .where(and(eq(reviews.workspace, this.workspace), sql`${reviews.id} = any(${sql.param(ids)})`));
-    const tasks = new Map(rows.map((row) => [row.id, row]));
+    const tasks = await readReviews(this.db, this.workspace, ids);
     return late.map(({ seq, envelope, taskId }) => facetsOf(seq, envelope, tasks.get(taskId)));
   }
 }

@@ -1,4 +1,4 @@
-import { and, count, eq, sql } from "drizzle-orm";
+import { count, eq } from "drizzle-orm";
 import type { Envelope } from "@/lib/chap/envelope";
 import { type Entry, linkOf } from "@/lib/chap/link";
 import type { Run } from "@/lib/chap/run";
@@ -11,6 +11,7 @@ import { readHead, streamEntries } from "@/lib/ledger/read";
 import { Replay } from "@/lib/proof/replay";
 import { type Check, checked, type Fault, fault, skipped } from "@/lib/proof/verdict";
 import { FacetCheck } from "./facet-check";
+import { readReviews } from "./read-reviews";
 
 const ROWS_PER_QUERY = 250;
 
@@ -54,8 +55,9 @@ export class TableCheck {
     while (queue.length > 0) {
       const items = queue.splice(0, ROWS_PER_QUERY);
       await this.#guarded(async () => {
-        const rows = await this.#readReviews(
+        const rows = await readReviews(
           this.db,
+          this.workspace,
           items.map(({ id }) => id),
         );
         for (const item of items) compare(item, rows.get(item.id));
@@ -78,7 +80,7 @@ export class TableCheck {
     const ids = [...open.ids(), ...runs.open.keys()];
     while (ids.length > 0) {
       const some = ids.splice(-ROWS_PER_QUERY);
-      const rows = await this.#inStep((tx) => this.#readReviews(tx, some));
+      const rows = await this.#inStep((tx) => readReviews(tx, this.workspace, some));
       for (const id of some) {
         const [task, run] = [open.get(id), runs.open.get(id)];
         if (task) this.#compareReview(task, rows.get(id));
@@ -139,14 +141,6 @@ export class TableCheck {
       await this.compareClosed();
     }
     return rows;
-  }
-
-  async #readReviews(db: Queryable, ids: string[]): Promise<Map<string, ReviewRow>> {
-    const rows = await db
-      .select()
-      .from(reviews)
-      .where(and(eq(reviews.workspace, this.workspace), sql`${reviews.id} = any(${sql.param(ids)})`));
-    return new Map(rows.map((row) => [row.id, row]));
   }
 
   #compareIndex(entry: Entry & { taskId?: string | null }, envelope: Envelope, task?: Task): void {

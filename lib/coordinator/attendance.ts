@@ -5,7 +5,7 @@ import { incoming } from "@/lib/db/bulk";
 import { attendance, members } from "@/lib/db/schema";
 import { label, parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
-import { type Message, optional } from "./message";
+import { appendFor, type Message, optional } from "./message";
 
 const joining = z.object({ type: label(64), display_name: optional(label(300)) });
 
@@ -24,17 +24,14 @@ export function saidBy({ workspace, participant }: Context["actor"]) {
 }
 
 export async function join(message: Message): Promise<object> {
-  const { from, params, relayed } = message;
-  const joined = { ...parseInput(joining, params), ...relayed };
-  await attend(message, true, (draft) => draft.append("participant.join", from, joined));
-  return { joined: true, as: from };
+  const joined = parseInput(joining, message.params);
+  await attend(message, true, (draft) => appendFor(message, draft, "participant.join", joined));
+  return { joined: true, as: message.from };
 }
 
 /** It takes away no role and no key. Only an admin does that. */
 export async function leave(message: Message): Promise<object> {
-  await attend(message, false, (draft) =>
-    draft.append("participant.leave", message.from, { ...message.relayed }),
-  );
+  await attend(message, false, (draft) => appendFor(message, draft, "participant.leave", {}));
   return { left: true };
 }
 

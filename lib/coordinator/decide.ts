@@ -3,19 +3,20 @@ import { contentOf } from "@/lib/chap/content";
 import type { Artefact } from "@/lib/chap/envelope";
 import { applyPatch, type Operation } from "@/lib/chap/patch";
 import { callOf, type Task } from "@/lib/chap/task";
-import { checkChange, checkVote } from "@/lib/chap/votes";
+import { checkChange } from "@/lib/chap/votes";
 import { jsonValue, label, list, parseInput, prose } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
 import { Problem } from "@/lib/problem";
-import { asDecider } from "@/lib/reviews/as-decider";
+import { asDecider, checkMayVote } from "@/lib/reviews/as-decider";
 import { decideTask, judgeAfresh, tagsInput } from "@/lib/reviews/decide-review";
 import { findReview } from "@/lib/reviews/get-review";
 import { abstainFromReview } from "@/lib/reviews/pass-review";
-import { changeTask, type Message, onTask, optional } from "./message";
+import { appendFor, changeTask, type Message, onTask, optional } from "./message";
 
 // A call that came through the REST API goes to that door's own operations, and so under all of its rules.
 
 const verdict = onTask.extend({ approved_artefact_digest: optional(z.string()), tags: tagsInput });
+const boundVerdict = verdict.extend({ approved_artefact_digest: z.string() });
 const approval = verdict.extend({ comment: prose });
 const rejection = approval.extend({ request_revision: optional(z.boolean()) });
 const overriding = verdict.extend({
@@ -32,7 +33,7 @@ export async function approve(message: Message): Promise<object> {
   const params = parseInput(approval, message.params);
   const { state } = await decide(message, params, "approve", {
     submitted: () => ({ decision: "approve", rationale: params.comment }),
-    record: (draft, bound) => draft.append("decide.approve", message.from, bound),
+    record: (draft, bound) => appendFor(message, draft, "decide.approve", bound),
   });
   return { state };
 }
@@ -41,7 +42,7 @@ export async function reject(message: Message): Promise<object> {
   const params = parseInput(rejection, message.params);
   const { state } = await decide(message, params, "deny", {
     submitted: () => ({ decision: "deny", rationale: params.comment }),
-    record: (draft, bound) => draft.append("decide.reject", message.from, bound),
+    record: (draft, bound) => appendFor(message, draft, "decide.reject", bound),
   });
   return { state };
 }
@@ -59,7 +60,7 @@ export async function override(message: Message): Promise<object> {
       return { ...change, rationale, intent_preserved };
     },
     record(draft, bound) {
-      const changed = draft.append("decide.override", message.from, bound);
+      const changed = appendFor(message, draft, "decide.override", bound);
       if (changed.relay) return changed;
       if (!rationale.trim()) throw new Problem("invalid_input", "A rationale is required to edit a call.");
       return judgeAfresh(draft, changed, message.from);
@@ -70,28 +71,23 @@ export async function override(message: Message): Promise<object> {
 }
 
 export async function abstain(message: Message): Promise<object> {
-  const params = { ...parseInput(abstention, message.params), ...message.relayed };
-  const { ctx, from } = message;
+  const params = parseInput(abstention, message.params);
+  const { ctx } = message;
   if (!(await findReview(ctx, params.task_id)).chap) {
     await abstainFromReview(ctx, params.task_id, params);
     return { state: "review_requested" };
   }
-  const record = (draft: Draft): Task => draft.append("abstain.declare", from, params);
+  const record = (draft: Draft): Task => appendFor(message, draft, "abstain.declare", params);
   return { state: (await vote(message, params.task_id, "abstain", record)).state };
 }
 
 /** The call as this person saw it. A patch means nothing against any other. */
 function underReview({ ctx, from }: Message, params: z.output<typeof verdict>): Promise<Task> {
-  const { task_id: id, approved_artefact_digest: digest } = parseInput(
-    verdict.extend({ approved_artefact_digest: z.string() }),
-    params,
-  );
-  return asDecider(ctx, { id, attempted: "edit" }, (draft, task) => checkMayVote(draft, task, from, digest));
-}
-
-function checkMayVote(draft: Draft, task: Task, participant: string, digest: string): Task {
-  checkVote(task, { participant, digest }, { arrived: draft.now, senderRole: draft.roleOf(participant) });
-  return task;
+  const { task_id: id, approved_artefact_digest: digest } = parseInput(boundVerdict, params);
+  return asDecider(ctx, { id, attempted: "edit" }, (draft, task) => {
+    checkMayVote(draft, task, from, digest);
+    return task;
+  });
 }
 
 interface Ways<Params> {
@@ -112,7 +108,7 @@ async function decide<Params extends z.output<typeof verdict>>(
 
   return vote(message, id, attempted, (draft, task) => {
     if (digest === undefined && !task.relay) checkUnambiguous(draft, task, message.from);
-    return record(draft, { ...params, approved_artefact_digest: digest ?? task.digest, ...message.relayed });
+    return record(draft, { ...params, approved_artefact_digest: digest ?? task.digest });
   });
 }
 

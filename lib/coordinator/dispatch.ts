@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { requirePermission } from "@/lib/access/permissions";
 import { canonicalizeWithinLimits } from "@/lib/chap/canonical";
 import { OPERATOR, POLICY } from "@/lib/chap/envelope";
 import type { Context } from "@/lib/context";
@@ -76,7 +77,7 @@ export async function dispatch(
 /** Settles who is speaking. An ordinary key speaks only as its holder, and a relay for anyone who has joined. */
 async function admit(ctx: Context, method: string, params: JsonObject): Promise<Message> {
   const { workspace, participant, relay, role } = ctx.actor;
-  if (role === "operator") throw new Problem("forbidden", "The operator key is for set-up only.");
+  requirePermission(role, "readCalls");
   if (params.workspace !== workspace) {
     const code = method === "workspace.create" ? "forbidden" : "not_found";
     throw new Problem(code, `Unknown workspace: this key is for ${workspace}.`);

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Sender } from "@/lib/chap/envelope";
+import type { Method, Methods, Sender } from "@/lib/chap/envelope";
 import type { Task } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { label } from "@/lib/input";
 import type { JsonObject } from "@/lib/json/value";
-import type { Draft } from "@/lib/ledger/draft";
+import type { Draft, TaskAfter } from "@/lib/ledger/draft";
 import { Problem } from "@/lib/problem";
 import { checkId, visibleTask } from "@/lib/reviews/visibility";
 
@@ -23,6 +23,16 @@ export const onTask = z.object({ task_id: z.string() });
 /** To CHAP's clients, null is a param that is not there. */
 export function optional<Schema extends z.ZodType>(schema: Schema) {
   return schema.nullish().transform((value) => value ?? undefined);
+}
+
+/** Adds an entry in the sender's name, marked if a relay vouches for it. */
+export function appendFor<M extends Method>(
+  { from, relayed }: Message,
+  draft: Draft,
+  method: M,
+  params: Methods[M],
+): TaskAfter<M> {
+  return draft.append(method, from, { ...params, ...relayed });
 }
 
 /** Runs a command on a task that the key may see. One that came through the REST API is only cancelled here. */

@@ -11,7 +11,7 @@ import type { Draft } from "@/lib/ledger/draft";
 import { Problem } from "@/lib/problem";
 import { decideByRule, recordOf } from "@/lib/reviews/open-review";
 import { deadlineAfter } from "@/lib/reviews/review-request";
-import { changeTask, type Message, onTask, optional, participantName } from "./message";
+import { appendFor, changeTask, type Message, onTask, optional, participantName } from "./message";
 
 const completion = onTask.extend({ output: jsonValue.default(null), confidence: optional(jsonValue) });
 
@@ -31,10 +31,10 @@ const reviewRequest = onTask.extend({
 });
 
 export async function completeTask(message: Message): Promise<object> {
-  const done = { ...parseInput(completion, message.params), ...message.relayed };
+  const done = parseInput(completion, message.params);
   return changeTask(message, done.task_id, (draft, task) => {
     const complete = (terms?: Terms): Task =>
-      draft.append("task.complete", message.from, { ...done, ...terms });
+      appendFor(message, draft, "task.complete", { ...done, ...terms });
     if (!task.chap?.reviewRequired) return { state: complete().state };
     // Work that comes back after a revision goes to the same people.
     const { to, rule } = task.chap;
@@ -45,10 +45,10 @@ export async function completeTask(message: Message): Promise<object> {
 
 export async function requestReview(message: Message): Promise<object> {
   const { task_id, artefact, ...asked } = parseInput(reviewRequest, message.params);
-  const { from, relayed } = message;
+  const { from } = message;
   return changeTask(message, task_id, (draft, task) => {
     const request = (terms: Terms): Task =>
-      draft.append("review.request", from, { task_id, artefact, ...terms, ...relayed });
+      appendFor(message, draft, "review.request", { task_id, artefact, ...terms });
     const isOpen = task.state === "review_requested";
     if (isOpen ? !isParty(task, from) : from !== task.agent) {
       throw new Problem("forbidden", "Only a task's assignee asks for its review.");

@@ -3,7 +3,7 @@ import { jsonObject, jsonValue, label, parseInput, prose } from "@/lib/input";
 import { Problem } from "@/lib/problem";
 import { findReview } from "@/lib/reviews/get-review";
 import { isPresent } from "./attendance";
-import { changeTask, type Message, onTask, optional, participantName } from "./message";
+import { appendFor, changeTask, type Message, onTask, optional, participantName } from "./message";
 
 const creation = z.object({
   kind: label(256),
@@ -16,7 +16,7 @@ const creation = z.object({
 });
 
 export async function createTask(message: Message): Promise<object> {
-  const { ctx, params, from, relayed } = message;
+  const { ctx, params, relayed } = message;
   const { workspace, participant: agent } = ctx.actor;
   const task = {
     ...parseInput(creation, params),
@@ -28,7 +28,7 @@ export async function createTask(message: Message): Promise<object> {
   const { id, known } = await ctx.ledger.write(ctx.actor, { idempotencyKeys: key ? [key] : [] }, (draft) => {
     const first = key && draft.knownRequest(agent, key);
     if (first) return { id: first.id, known: true };
-    const { id } = draft.append("task.create", from, { ...task, ...relayed });
+    const { id } = appendFor(message, draft, "task.create", task);
     if (key)
       draft.addRequest({
         id,
@@ -50,20 +50,23 @@ async function assigneeIn({ ctx, from }: Message, named: unknown): Promise<strin
   throw new Problem("invalid_input", "The assignee is not in the workspace.");
 }
 
+const progress = onTask.extend({ state: z.string(), progress_note: prose });
+const cancellation = onTask.extend({ reason: prose });
+
 export async function updateTask(message: Message): Promise<object> {
-  const update = parseInput(onTask.extend({ state: z.string(), progress_note: prose }), message.params);
+  const update = parseInput(progress, message.params);
   const { state } = await changeTask(message, update.task_id, (draft) =>
-    draft.append("task.update", message.from, { ...update, ...message.relayed }),
+    appendFor(message, draft, "task.update", update),
   );
   return { state };
 }
 
 export async function cancel(message: Message): Promise<object> {
-  const cancelling = { ...parseInput(onTask.extend({ reason: prose }), message.params), ...message.relayed };
+  const cancelling = parseInput(cancellation, message.params);
   const { state } = await changeTask(
     message,
     cancelling.task_id,
-    (draft) => draft.append("control.cancel", message.from, cancelling),
+    (draft) => appendFor(message, draft, "control.cancel", cancelling),
     { evenIfSubmitted: true },
   );
   return { state };
@@ -73,21 +76,19 @@ const escalation = z.object({ original_task_id: z.string(), new_task: jsonObject
 const successor = z.object({ kind: optional(label(256)), input: optional(jsonValue) });
 
 export async function escalate(message: Message): Promise<object> {
-  const { from, relayed } = message;
   const raised = parseInput(escalation, message.params);
   const { original_task_id: task_id, new_task } = raised;
   const { kind, input = {} } = parseInput(successor, new_task);
   const assignee = await assigneeIn(message, new_task.assignee);
 
   const next = await changeTask(message, task_id, (draft) => {
-    const { chap, artefact } = draft.append("escalate.raise", from, { ...raised, task_id, ...relayed });
-    return draft.append("countersign.create_successor", from, {
+    const { chap, artefact } = appendFor(message, draft, "escalate.raise", { ...raised, task_id });
+    return appendFor(message, draft, "countersign.create_successor", {
       supersedes: task_id,
       assignee,
       kind: kind ?? chap?.kind ?? artefact.tool,
       input,
       review_required: chap?.reviewRequired,
-      ...relayed,
     });
   });
   return { new_task_id: next.id, escalated_from: task_id };

@@ -14,14 +14,13 @@ import { type StoredEntry, streamEntries } from "@/lib/ledger/read";
 /** Their calls are held in memory together, and each may run to a megabyte. */
 const OVERRIDES_AT_A_TIME = 50;
 
+export const overridesFilter = entryFilter.omit({ method: true }).strict();
+
 /** A line for each edit or answer that the filter picks: before, after and why, from the entries alone. */
 export async function exportOverrides(ctx: Context, input: unknown): Promise<Download> {
   const { workspace, role } = ctx.actor;
   requirePermission(role, "readAll");
-  const filter = {
-    ...parseInput(entryFilter.omit({ method: true }).strict(), input),
-    method: "decide.override",
-  };
+  const filter = { ...parseInput(overridesFilter, input), method: "decide.override" };
   const range = await rangeOf(ctx.db, workspace, filter);
 
   async function* chunks(): AsyncGenerator<string> {

@@ -103,7 +103,7 @@ export async function saveBook(tx: Queryable, book: Book): Promise<void> {
     tx.update(workspaces).set(head).where(eq(workspaces.id, id)).prepare("advance").execute(),
     book.newRequests.length > 0 &&
       tx.insert(requests).select(rowsOf(requests, book.newRequests)).prepare("add_requests").execute(),
-    book.hasWebhooks && book.newEvents.length > 0 && saveEvents(tx, id, book.newEvents),
+    book.newEvents.length > 0 && saveEvents(tx, id, book.newEvents),
     projected.length > 0 &&
       tx
         .insert(reviews)

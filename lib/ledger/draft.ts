@@ -105,7 +105,8 @@ export class Draft {
     book.newEntries.push(...this.#entries);
     book.newFacets.push(...this.#facets);
     for (const [id, task] of this.#tasks) {
-      book.newEvents.push(...eventsOf(book.workspace.id, this.now, book.tasks.get(id), task));
+      if (book.hasWebhooks)
+        book.newEvents.push(...eventsOf(book.workspace.id, this.now, book.tasks.get(id), task));
       book.tasks.set(id, task);
       book.changedTasks.set(id, task);
     }
@@ -119,6 +120,6 @@ export class Draft {
   }
 }
 
-type TaskAfter<M extends Method> = Methods[M] extends { task_id: string } | { input: unknown }
+export type TaskAfter<M extends Method> = Methods[M] extends { task_id: string } | { input: unknown }
   ? Task
   : undefined;

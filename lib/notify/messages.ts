@@ -18,7 +18,7 @@ export function slackMessage(batch: readonly Delivery[], baseUrl: string): strin
   const entities = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "`": "'" };
   const asCode = (name: string): string =>
     `\`${name.replace(/[&<>`]/g, (each) => entities[each as keyof typeof entities])}\``;
-  return JSON.stringify({ text: digestOf(batch, baseUrl, asCode), unfurl_links: false });
+  return JSON.stringify({ text: summarise(batch, baseUrl, asCode), unfurl_links: false });
 }
 
 /** The subject holds nothing that an agent wrote. */
@@ -32,10 +32,10 @@ export function emailMessage(batch: readonly Delivery[], baseUrl: string): { sub
         : `${waiting} calls need review`;
   const workspace = batch.find((each) => each.news)?.news?.workspace;
   const subject = workspace ? `Countersign ${workspace}: ${news}` : "Countersign: a test";
-  return { subject, text: digestOf(batch, baseUrl, JSON.stringify) };
+  return { subject, text: summarise(batch, baseUrl, JSON.stringify) };
 }
 
-function digestOf(batch: readonly Delivery[], baseUrl: string, quote: (name: string) => string): string {
+function summarise(batch: readonly Delivery[], baseUrl: string, quote: (name: string) => string): string {
   const say = (name: string): string => quote(clip(spellOut(name).replace(/\s+/g, " ")));
   const lines = batch.slice(0, MAX_LINES).map(({ type, news }) => {
     if (!news) return TEST;

@@ -1,6 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import type { Services } from "@/lib/context";
 import type { webhooks } from "@/lib/db/schema";
+import { isProblem } from "@/lib/problem";
 import { type Delivery, emailMessage, jsonMessage, slackMessage } from "./messages";
 import { post } from "./post";
 import { signingSecret } from "./webhooks";
@@ -26,11 +27,9 @@ export async function send(
   try {
     return await (webhook.format === "email" ? sendEmail : sendHttp)(services, webhook, batch, stop);
   } catch (error) {
-    const { name, code, message } = error as NodeJS.ErrnoException;
-    return {
-      delivered: false,
-      result: name === "AbortError" ? "No answer in time" : name === "Problem" ? message : (code ?? name),
-    };
+    if (isProblem(error)) return { delivered: false, result: error.message };
+    const { name, code } = error as NodeJS.ErrnoException;
+    return { delivered: false, result: name === "AbortError" ? "No answer in time" : (code ?? name) };
   }
 }
 

@@ -30,7 +30,23 @@ const problem = z
   })
   .meta({ id: "Problem", description: "An RFC 9457 problem document." });
 
+/** Anyone may ask for the document, and it never changes, so its schemas are converted only once. */
+let described: ReturnType<typeof describeAll> | undefined;
+
 export function openApiDocument(baseUrl: string): Document {
+  described ??= describeAll();
+  const { paths, schemas } = described;
+  return {
+    openapi: "3.1.0",
+    info: { title: "Countersign", version: product.version, description: product.description },
+    servers: [{ url: `${baseUrl}/api/v1` }],
+    security: [{ key: [] }],
+    paths,
+    components: { schemas, securitySchemes: { key: { type: "http", scheme: "bearer" } } },
+  };
+}
+
+function describeAll(): { paths: Document["paths"]; schemas: Record<string, Schema> } {
   const schemas: Record<string, Schema> = {};
   const convert = (schema: z.ZodType): Schema => {
     // Wrapped, so that a named schema is referred to even where it is the whole body. Answers stay open to new members.
@@ -49,14 +65,7 @@ export function openApiDocument(baseUrl: string): Document {
       paths[path] = { ...paths[path], [method.toLowerCase()]: describe(tag, path, operation, convert) };
     }
   }
-  return {
-    openapi: "3.1.0",
-    info: { title: "Countersign", version: product.version, description: product.description },
-    servers: [{ url: `${baseUrl}/api/v1` }],
-    security: [{ key: [] }],
-    paths,
-    components: { schemas, securitySchemes: { key: { type: "http", scheme: "bearer" } } },
-  };
+  return { paths, schemas };
 }
 
 function describe(

@@ -4,10 +4,10 @@ import { memberInput } from "@/lib/access/add-member";
 import { workspaceInput } from "@/lib/access/create-workspace";
 import { keyInput } from "@/lib/access/keys";
 import { anchorsQuery } from "@/lib/anchoring/read-anchors";
-import { entryFilter } from "@/lib/audit/entry-filter";
 import { exportInput } from "@/lib/audit/export-chain";
 import { verifyInput } from "@/lib/audit/verify-chain";
 import { jsonObject } from "@/lib/input";
+import { overridesFilter } from "@/lib/insights/export-overrides";
 import { insightsFilter } from "@/lib/insights/get-insights";
 import { deliveryView, webhookInput, webhookView } from "@/lib/notify/webhooks";
 import { policyInput } from "@/lib/policy/rules-input";
@@ -109,7 +109,7 @@ export const OPERATIONS: Record<string, Record<string, Operation>> = {
     "GET /insights": { summary: "Count decisions.", query: insightsFilter, answers: { 200: jsonObject } },
     "GET /overrides/export": {
       summary: "Download each edit and answer: before, after and why.",
-      query: entryFilter.omit({ method: true }),
+      query: overridesFilter,
       answers: { 200: ["application/jsonl"] },
     },
   },

@@ -1,6 +1,6 @@
 import { requirePermission } from "@/lib/access/permissions";
 import type { Task } from "@/lib/chap/task";
-import { whyNotDecider } from "@/lib/chap/votes";
+import { checkVote, whyNotDecider } from "@/lib/chap/votes";
 import type { Context } from "@/lib/context";
 import type { Draft } from "@/lib/ledger/draft";
 import { isProblem, Problem } from "@/lib/problem";
@@ -23,4 +23,9 @@ export async function asDecider(
   });
   if (isProblem(outcome)) throw outcome;
   return outcome;
+}
+
+/** Refuses unless `participant` may vote at the draft's moment, on the artefact that `digest` names. */
+export function checkMayVote(draft: Draft, task: Task, participant: string, digest: string): void {
+  checkVote(task, { participant, digest }, { arrived: draft.now, senderRole: draft.roleOf(participant) });
 }

@@ -8,13 +8,12 @@ import { createPatch } from "@/lib/chap/patch";
 import { judge } from "@/lib/chap/policy";
 import { approvalsMissing } from "@/lib/chap/quorum";
 import { callOf, earliest, type Task } from "@/lib/chap/task";
-import { checkVote } from "@/lib/chap/votes";
 import type { Context } from "@/lib/context";
 import { jsonObject, jsonValue, list, parseInput, prose, typedLabel } from "@/lib/input";
 import { jsonEquals } from "@/lib/json/value";
 import type { Draft } from "@/lib/ledger/draft";
 import { concerning, Problem } from "@/lib/problem";
-import { asDecider } from "./as-decider";
+import { asDecider, checkMayVote } from "./as-decider";
 import { objectionToEdit } from "./check-edit";
 import { presentReview } from "./present";
 import { addressing, deadlineAfter, ruleNames } from "./review-request";
@@ -59,8 +58,7 @@ export async function decideTask(ctx: Context, id: string, input: unknown): Prom
       : undefined;
 
   return asDecider(ctx, { id, attempted: decision.decision }, (draft, task) => {
-    const moment = { arrived: draft.now, senderRole: draft.roleOf(participant) };
-    checkVote(task, { participant, digest: decision.digest }, moment);
+    checkMayVote(draft, task, participant, decision.digest);
     if (objection) throw objection;
     return record(draft, task, participant, decision);
   });

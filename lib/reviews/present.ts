@@ -6,7 +6,8 @@ import type { RequestView, Results, ReviewView } from "./views";
 
 export function presentReview(task: Task, baseUrl: string): ReviewView {
   const { tool, tool_call_id, args, result } = callOf(task.artefact);
-  const [status, { run }] = [statusOf(task), task];
+  const status = statusOf(task);
+  const { run } = task;
   return {
     id: task.id,
     request_id: task.requestId,

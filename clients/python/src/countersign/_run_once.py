@@ -79,7 +79,9 @@ class RunsOnce(AbstractCapability[Any]):
         if not review_id:
             return await handler(args)
         key = (ctx.run_id, review_id)
-        run = self._runs.setdefault(key, Run(review_id, snapshot(args), snapshot(args)))
+        if key not in self._runs:
+            self._runs[key] = Run(review_id, snapshot(args), snapshot(args))
+        run = self._runs[key]
         async with connect(self._url, self._api_key) as http:
             try:
                 await run.claim(http)
