@@ -15,7 +15,13 @@ export function ruleChanges(earlier: Envelope | undefined, later: Envelope): Cha
   return moved ? [...changes, { path: ["order"], before: was, after: is }] : changes;
 }
 
+/** Names need not be unique, so a repeated one is numbered. */
 function rulesIn(envelope: Envelope | undefined): Map<string, Json> {
-  const rules = (envelope && controlsFrom(envelope)?.rules) ?? [];
-  return new Map(rules.map(({ name, ...rule }) => [name, rule as JsonObject]));
+  const named = new Map<string, Json>();
+  for (const { name, ...rule } of (envelope && controlsFrom(envelope)?.rules) ?? []) {
+    let key = name;
+    for (let count = 2; named.has(key); count++) key = `${name} (${count})`;
+    named.set(key, rule as JsonObject);
+  }
+  return named;
 }
