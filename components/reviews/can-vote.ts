@@ -5,12 +5,18 @@ import type { ReviewSummary } from "@/lib/reviews/summary";
 
 /** Whether to offer this person the buttons. The server has the last word. */
 export function canVote(
-  { status, requirements, approvers }: Pick<ReviewSummary, "status" | "requirements" | "approvers">,
+  {
+    status,
+    agent,
+    requirements,
+    approvers,
+  }: Pick<ReviewSummary, "status" | "agent" | "requirements" | "approvers">,
   { participant, role }: Pick<Viewer, "participant" | "role">,
 ): boolean {
   return (
     status === "pending" &&
     may(role, "decide") &&
+    participant !== agent &&
     isEligible(requirements, participant) &&
     !approvers.includes(participant)
   );
