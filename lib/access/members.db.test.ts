@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { keys } from "@/lib/db/schema";
+import { createWebhook } from "@/lib/notify/webhooks";
 import { createTestWorkspace, operator, services } from "@/test/workspace";
 import { acceptInvitation } from "./accept-invitation";
 import { signIn } from "./accounts";
@@ -75,6 +76,8 @@ test("a change of role holds even for someone who was authenticated just before 
   await expect(setRole(stale, { participant: ws.admin.participant, role: "admin" })).rejects.toThrow(
     /Only an admin/,
   );
+  const permissive = { ...stale, notify: { allowPrivate: true } };
+  await expect(createWebhook(permissive, { target: "http://127.0.0.1/" })).rejects.toThrow(/Only an admin/);
   expect((await ws.admin.decide(review, { decision: "approve" })).status).toBe(403);
 });
 

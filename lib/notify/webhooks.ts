@@ -1,6 +1,7 @@
 import { and, asc, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { email } from "@/lib/access/accounts";
+import { manage } from "@/lib/access/manage";
 import { requirePermission } from "@/lib/access/permissions";
 import { deriveSecret, newId } from "@/lib/access/tokens";
 import { EVENTS } from "@/lib/chap/events";
@@ -51,7 +52,7 @@ export function signingSecret(root: string, webhookId: string): string {
 }
 
 export async function createWebhook(ctx: Context, input: unknown): Promise<{ id: string; secret?: string }> {
-  const { actor, notify, ledger } = ctx;
+  const { actor, notify } = ctx;
   requirePermission(actor.role, "manage");
   const {
     format,
@@ -66,7 +67,7 @@ export async function createWebhook(ctx: Context, input: unknown): Promise<{ id:
     throw new Problem("invalid_input", "Email needs the operator to set COUNTERSIGN_SMTP_URL.");
 
   const id = newId("whk");
-  await ledger.transact(actor, {}, async (_, tx) => {
+  await manage(ctx, [], async (_, tx) => {
     if ((await tx.$count(webhooks, eq(webhooks.workspace, actor.workspace))) >= MAX_WEBHOOKS)
       throw new Problem("invalid_input", `A workspace has at most ${MAX_WEBHOOKS} webhooks.`);
     await tx.insert(webhooks).values({ id, workspace: actor.workspace, format, target, events });
