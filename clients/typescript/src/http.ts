@@ -42,10 +42,10 @@ interface Answer {
 }
 
 async function attempt(url: URL, init: RequestInit, signal?: AbortSignal): Promise<Answer> {
+  signal?.throwIfAborted();
   const cutOff = new AbortController();
   const abort = (): void => cutOff.abort();
   const timer = setTimeout(abort, SILENCE_MS);
-  signal?.throwIfAborted();
   signal?.addEventListener("abort", abort);
   try {
     const response = await fetch(url, { ...init, redirect: "manual", signal: cutOff.signal });
