@@ -7,8 +7,14 @@ import type { Changes } from "@/lib/ledger/changes";
 import type { Author, Ledger } from "@/lib/ledger/ledger";
 import type { NotifySettings } from "@/lib/notify/settings";
 
+/** What tells who a caller is. */
+export interface Access {
+  auth: Auth;
+  operatorKey: string | undefined;
+}
+
 /** What the process holds once, for every operation to use. */
-export interface Services {
+export interface Services extends Access {
   db: Database;
   ledger: Ledger;
   changes: Changes;
@@ -16,11 +22,9 @@ export interface Services {
   /** Where checkpoints are anchored, if anywhere. */
   scitt?: ScittService;
   notify: NotifySettings;
-  auth: Auth;
   /** The public address, with no trailing slash. */
   url: string;
   secret: string;
-  operatorKey: string | undefined;
 }
 
 /** Whoever a credential has shown the caller to be. No request body has a say in this. */

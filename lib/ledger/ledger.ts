@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { GENESIS } from "@/lib/chap/link";
 import type { Database, Queryable } from "@/lib/db/client";
 import { workspaces } from "@/lib/db/schema";
@@ -29,6 +30,8 @@ const MAX_GROUP_CHARACTERS = 8 * 1024 * 1024;
 /** The one writer. Whatever it answers has committed: the entries, and the tables that follow from them. */
 export class Ledger {
   readonly written = new WrittenHeads();
+  /** Emits how many seconds each transaction took, from BEGIN to its commit. */
+  readonly timings = new EventEmitter<{ commit: [seconds: number] }>();
   readonly #queues = new Map<string, Command[]>();
 
   constructor(
@@ -138,11 +141,13 @@ export class Ledger {
   }
 
   async #commit<T>(work: (tx: Queryable) => Promise<[Book, T]>): Promise<T> {
+    const began = performance.now();
     const [book, result] = await this.db.transaction(async (tx) => {
       const done = await work(tx);
       await saveBook(tx, done[0]);
       return done;
     });
+    this.timings.emit("commit", (performance.now() - began) / 1000);
     this.written.note(book);
     this.changes.publish(changesIn(book));
     return result;

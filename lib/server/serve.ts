@@ -1,13 +1,10 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { anchorWhatIsDue } from "@/lib/anchoring/anchor-checkpoints";
 import { createRouter, ROUTED_PATHS } from "@/lib/api/router";
 import type { Services } from "@/lib/context";
-import { Courier, forgetOldDeliveries } from "@/lib/notify/courier";
-import { expireReviews } from "@/lib/reviews/expire-reviews";
+import { startJobs } from "./jobs";
 import { startPages } from "./pages";
-import { repeat } from "./repeat";
 import type { Settings } from "./settings";
 
 /** Time for writes to finish. Long polls and event streams are then cut, and their clients reconnect. */
@@ -40,20 +37,12 @@ export async function serve(
     api(request, response);
   });
   await once(server.listen(settings.port, settings.host), "listening");
-  const courier = new Courier(services);
-  const jobs = [
-    repeat(500, () => expireReviews(services)),
-    repeat(2000, () => services.signer.signWhatIsNew()),
-    repeat(1000, (stop) => anchorWhatIsDue(services, stop)),
-    repeat(500, () => courier.start()),
-    repeat(600_000, () => forgetOldDeliveries(services)),
-  ];
+  const stopJobs = startJobs(services, settings);
 
   return async () => {
     const closed = once(server.close(), "close");
     const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await Promise.all([closed, ...jobs.map((stop) => stop())]);
-    await courier.stop();
+    await Promise.all([closed, stopJobs()]);
     clearTimeout(cutOff);
   };
 }

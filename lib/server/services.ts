@@ -1,4 +1,3 @@
-import { createAuth } from "@/lib/access/auth";
 import { Signer } from "@/lib/audit/signer";
 import type { Services } from "@/lib/context";
 import { connect, type Database } from "@/lib/db/client";
@@ -7,6 +6,7 @@ import { migrate } from "@/lib/db/migrate";
 import { Changes, topics } from "@/lib/ledger/changes";
 import { Ledger } from "@/lib/ledger/ledger";
 import { log, logFault } from "@/lib/log";
+import { openAccess } from "./access";
 import { loadSecret } from "./secret";
 import type { Settings } from "./settings";
 
@@ -16,18 +16,29 @@ export interface OpenServices extends Services {
 
 /** Connects to the database, migrates it, and puts together what the operations need. */
 export async function openServices(settings: Settings): Promise<OpenServices> {
-  const { url, operatorKey, scitt, notify } = settings;
+  const { url, scitt, notify } = settings;
   const { db, close } = await openDatabase(settings);
   try {
     await migrate(db);
     const changes = new Changes();
     if (settings.databaseUrl) await changes.share(db, logFault);
     const secret = settings.secret ?? (await loadSecret(settings.dataDir));
-    const [ledger, auth] = [new Ledger(db, changes), createAuth(db, url, secret)];
+    const ledger = new Ledger(db, changes);
     const signer = new Signer(db, ledger.written, secret, settings.dataDir, (workspace) =>
       changes.publish([topics.workspaceChanged(workspace)]),
     );
-    return { db, ledger, changes, signer, scitt, notify, auth, url, secret, operatorKey, close };
+    return {
+      ...openAccess(db, settings, secret),
+      db,
+      ledger,
+      changes,
+      signer,
+      scitt,
+      notify,
+      url,
+      secret,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

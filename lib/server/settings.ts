@@ -9,8 +9,8 @@ import { KEY_FORMAT, readServiceKeys } from "@/lib/proof/scitt/keys";
 const longSecret = z.string().min(32, "Must be at least 32 characters.");
 const httpUrl = z.url({ protocol: /^https?$/, error: "Must be an http or https address." });
 
-function seconds(max: number) {
-  const error = `Must be a whole number of seconds, from 1 to ${max}.`;
+function amount(unit: string, max: number) {
+  const error = `Must be a whole number of ${unit}, from 1 to ${max}.`;
   return z.coerce.number(error).int(error).min(1, error).max(max, error);
 }
 
@@ -27,6 +27,13 @@ const environment = z.object({
   COUNTERSIGN_DATA_DIR: z.string().default("countersign-data"),
   COUNTERSIGN_SECRET: longSecret.optional(),
   COUNTERSIGN_ADMIN_KEY: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
+  COUNTERSIGN_METRICS_TOKEN: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
+  COUNTERSIGN_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["debug", "info", "warn", "error"]))
+    .default("info"),
+  COUNTERSIGN_CAPTURE_DAYS: amount("days", 3650).default(30),
   COUNTERSIGN_SCITT_URL: httpUrl
     .regex(/^[^@?#]+$/, "Must have no credentials, query or fragment.")
     .optional(),
@@ -39,8 +46,8 @@ const environment = z.object({
     .string()
     .regex(/^[!-~]+$/, "Must be ASCII without spaces.")
     .optional(),
-  COUNTERSIGN_SCITT_INTERVAL: seconds(86_400).default(300),
-  COUNTERSIGN_SCITT_TIMEOUT: seconds(120).default(20),
+  COUNTERSIGN_SCITT_INTERVAL: amount("seconds", 86_400).default(300),
+  COUNTERSIGN_SCITT_TIMEOUT: amount("seconds", 120).default(20),
   COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS: z.stringbool("Must be true or false.").default(false),
   COUNTERSIGN_SMTP_URL: z
     .url({ protocol: /^smtps?$/, error: "Must be an smtp or smtps address." })
@@ -56,6 +63,10 @@ export interface Settings {
   dataDir: string;
   secret?: string;
   operatorKey?: string;
+  metricsToken?: string;
+  logLevel: string;
+  /** How long captured runs are kept. */
+  captureDays: number;
   scitt?: ScittService;
   notify: NotifySettings;
 }
@@ -72,6 +83,9 @@ export function readSettings(variables: Record<string, string | undefined>): Set
     dataDir: path.resolve(env.COUNTERSIGN_DATA_DIR),
     secret: env.COUNTERSIGN_SECRET,
     operatorKey: env.COUNTERSIGN_ADMIN_KEY,
+    metricsToken: env.COUNTERSIGN_METRICS_TOKEN,
+    logLevel: env.COUNTERSIGN_LOG_LEVEL,
+    captureDays: env.COUNTERSIGN_CAPTURE_DAYS,
     scitt: scittService(env),
     notify: { allowPrivate: env.COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS, smtp: mailServer(env) },
   };
