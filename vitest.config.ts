@@ -32,6 +32,8 @@ export default defineConfig({
       },
       { extends: true, test: { name: "durability", include: [DURABILITY_TESTS] } },
       { extends: true, test: { name: "clients", include: ["clients/typescript/test/*.test.ts"] } },
+      // These run what `npm run build` made, in processes of its own.
+      { extends: true, test: { name: "system", include: ["test/**/*.system.test.ts"] } },
       onDatabase("embedded", 1),
       ...(process.env.SKIP_POSTGRES ? [] : [onDatabase("postgres", 2)]),
     ],
