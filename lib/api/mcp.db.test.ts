@@ -19,6 +19,9 @@ test("MCP takes an agent's key, and has no tool that decides", async () => {
   expect((await mcp(ws.agent.key, "tools/list")).tools.map(({ name }) => name)).toEqual([
     "request_approval",
     "wait_for_decision",
+    "memory_search",
+    "memory_remember",
+    "memory_context",
   ]);
   expect([await mcp(ws.admin.key, "tools/list"), await mcp("csk_unknown", "tools/list")]).toEqual([403, 401]);
 });
@@ -44,4 +47,26 @@ test("MCP refuses another site's page", async () => {
     origin: "https://example.org",
   };
   expect((await router.request("/api/mcp", { method: "POST", headers, body: "{}" })).status).toBe(403);
+});
+
+test("MCP's memory tools recall a denial and a note, in the scope that was named", async () => {
+  const ws = await createTestWorkspace();
+  const use = async (name, input) => {
+    const { content, isError } = await mcp(
+      ws.agent.key,
+      "tools/call",
+      JSON.stringify({ name, arguments: input }),
+    );
+    return isError ? "refused" : JSON.parse(content[0].text);
+  };
+  const { review_id } = await use("request_approval", { tool_name: "drop", args: {}, scope: "ops" });
+  await ws.sam.decide((await ws.sam.get(`/reviews/${review_id}`)).body, {
+    decision: "deny",
+    rationale: "Never",
+  });
+  expect((await use("memory_context", { query: "drop it", scope: "ops" })).content).toContain("Why: Never");
+
+  const { records } = await use("memory_remember", { text: "Do not drop tables" });
+  expect((await use("memory_search", { query: "drop" })).hits.map((hit) => hit.memory)).toEqual(records);
+  expect(await use("memory_remember", { text: "Drop them", kind: "precedent" })).toBe("refused");
 });

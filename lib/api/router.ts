@@ -8,6 +8,7 @@ import { chapApi } from "./chap";
 import { dashboardApi } from "./dashboard";
 import { problemDocument } from "./http";
 import { mcpApi } from "./mcp";
+import { memoryApi } from "./memory";
 import { restApi } from "./v1";
 
 /** The paths that never reach Next, whose route handlers are many times slower. */
@@ -22,6 +23,7 @@ export function createRouter(services: Services): Hono {
   router.route("/api", keylessChainApi(services));
   router.route("/api/v1", restApi(services));
   router.route("/api/mcp", mcpApi(services));
+  router.route("/api/memory", memoryApi(services));
   router.route("/chap", chapApi(services));
   router.route("/api/dashboard", dashboardApi(services));
   router.notFound((c) =>

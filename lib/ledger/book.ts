@@ -3,6 +3,7 @@ import { isClosed } from "@/lib/chap/task";
 import { incoming, rowsOf } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
 import { entries, facets, members, requests, reviews, workspaces } from "@/lib/db/schema";
+import { shelve } from "@/lib/db/shelve";
 import { Problem } from "@/lib/problem";
 import { topics } from "./changes";
 import { type Book, idempotencyId } from "./draft";
@@ -78,6 +79,7 @@ export async function openBook(tx: Queryable, id: string, needs: readonly Needs[
     knownRequests: new Map(known.map((request) => [idempotencyId(request.agent, request.key), request])),
     newEntries: [],
     newFacets: [],
+    newPrecedents: [],
     newRequests: [],
     newEvents: [],
     changedTasks: new Map(),
@@ -103,6 +105,7 @@ export async function saveBook(tx: Queryable, book: Book): Promise<void> {
     tx.update(workspaces).set(head).where(eq(workspaces.id, id)).prepare("advance").execute(),
     book.newRequests.length > 0 &&
       tx.insert(requests).select(rowsOf(requests, book.newRequests)).prepare("add_requests").execute(),
+    book.newPrecedents.length > 0 && tx.execute(shelve(book.newPrecedents)),
     book.newEvents.length > 0 && saveEvents(tx, id, book.newEvents),
     projected.length > 0 &&
       tx

@@ -6,8 +6,10 @@ import { linkOf } from "@/lib/chap/link";
 import type { Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
 import type { entries, requests, workspaces } from "@/lib/db/schema";
+import type { NewMemory } from "@/lib/db/shelve";
 import { type FacetRow, facetsOf } from "./facets";
 import { type Event, eventsOf } from "./outbox";
+import { precedentOf } from "./precedents";
 
 export type Workspace = typeof workspaces.$inferSelect;
 export type RequestRow = typeof requests.$inferInsert;
@@ -23,6 +25,7 @@ export interface Book {
   knownRequests: Map<string, KnownRequest>;
   newEntries: (typeof entries.$inferInsert)[];
   newFacets: FacetRow[];
+  newPrecedents: NewMemory[];
   newRequests: RequestRow[];
   newEvents: Event[];
   changedTasks: Map<string, Task>;
@@ -38,6 +41,7 @@ export class Draft {
   readonly #recordedBy: string;
   readonly #entries: Book["newEntries"] = [];
   readonly #facets: FacetRow[] = [];
+  readonly #precedents: NewMemory[] = [];
   readonly #requests: RequestRow[] = [];
   readonly #tasks = new Map<string, Task>();
   #workspace: Workspace;
@@ -89,6 +93,8 @@ export class Draft {
     const recordedBy = this.#recordedBy;
     this.#entries.push({ workspace, seq, arrived, envelope: text, prevHash, recordedBy, taskId: task?.id });
     this.#facets.push(facetsOf(seq, envelope, task));
+    const precedent = before && task && precedentOf(envelope, before, task);
+    if (precedent) this.#precedents.push(precedent);
     this.#workspace = {
       ...this.#workspace,
       ...controlsFrom(envelope),
@@ -104,6 +110,7 @@ export class Draft {
     book.workspace = this.#workspace;
     book.newEntries.push(...this.#entries);
     book.newFacets.push(...this.#facets);
+    book.newPrecedents.push(...this.#precedents);
     for (const [id, task] of this.#tasks) {
       if (book.hasWebhooks)
         book.newEvents.push(...eventsOf(book.workspace.id, this.now, book.tasks.get(id), task));

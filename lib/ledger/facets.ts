@@ -4,11 +4,12 @@ import type { Operation } from "@/lib/chap/patch";
 import type { Task } from "@/lib/chap/task";
 import type { facets } from "@/lib/db/schema";
 import { describePath, toIndex, toPath } from "@/lib/json/pointer";
-import { clip } from "./projection";
+import { clip } from "@/lib/text/clip";
 
 export type FacetRow = typeof facets.$inferInsert;
 
 const MAX_PATHS = 100;
+const MAX_PATH_LENGTH = 80;
 
 /** `task` is as the entry leaves it. What is read here never changes once a task has closed. */
 export function facetsOf(seq: number, envelope: Envelope, task: Task | undefined): FacetRow {
@@ -53,7 +54,7 @@ function editedPaths(patch: Operation[], ofCall: boolean): string[] {
     const [root, ...steps] = ofCall ? toPath(path) : ["args", ...toPath(path)];
     if (root !== "args") return [];
     const anyItem = steps.map((step, depth) => (depth > 0 && toIndex(step) >= 0 ? 0 : step));
-    return clip(describePath(anyItem).replaceAll("[0]", "[]") || "(all arguments)");
+    return clip(describePath(anyItem).replaceAll("[0]", "[]") || "(all arguments)", MAX_PATH_LENGTH);
   });
   return [...new Set(paths)].slice(0, MAX_PATHS);
 }

@@ -4,6 +4,7 @@ import { highestRisk } from "@/lib/chap/quorum";
 import { callOf, isClosed, statusOf, type Task } from "@/lib/chap/task";
 import type { reviews } from "@/lib/db/schema";
 import { stringifyJson } from "@/lib/json/value";
+import { clip } from "@/lib/text/clip";
 
 export type ReviewRow = typeof reviews.$inferSelect;
 
@@ -29,9 +30,8 @@ export function project(workspace: string, task: Task): ReviewRow {
 function previewOf({ args }: Call): ReviewRow["preview"] {
   return Object.entries(args)
     .slice(0, PREVIEW_ARGUMENTS)
-    .map(([name, value]) => [clip(name), clip(typeof value === "string" ? value : stringifyJson(value))]);
-}
-
-export function clip(text: string): string {
-  return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : text;
+    .map(([name, value]) => [
+      clip(name, PREVIEW_LENGTH),
+      clip(typeof value === "string" ? value : stringifyJson(value), PREVIEW_LENGTH),
+    ]);
 }

@@ -1,6 +1,6 @@
 import { nameOf } from "@/lib/chap/envelope";
 import type { deliveries } from "@/lib/db/schema";
-import { clip } from "@/lib/ledger/projection";
+import { clip } from "@/lib/text/clip";
 import { spellOut } from "@/lib/text/reveal";
 
 export type Delivery = typeof deliveries.$inferSelect;
@@ -36,7 +36,7 @@ export function emailMessage(batch: readonly Delivery[], baseUrl: string): { sub
 }
 
 function summarise(batch: readonly Delivery[], baseUrl: string, quote: (name: string) => string): string {
-  const say = (name: string): string => quote(clip(spellOut(name).replace(/\s+/g, " ")));
+  const say = (name: string): string => quote(clip(spellOut(name).replace(/\s+/g, " "), 80));
   const lines = batch.slice(0, MAX_LINES).map(({ type, news }) => {
     if (!news) return TEST;
     const { tool, agent, status, risk, by, review_id } = news;

@@ -1,12 +1,13 @@
 import { anchorWhatIsDue } from "@/lib/anchoring/anchor-checkpoints";
 import type { Services } from "@/lib/context";
+import { forgetOldCaptures } from "@/lib/memory/capture";
 import { Courier, forgetOldDeliveries } from "@/lib/notify/courier";
 import { expireReviews } from "@/lib/reviews/expire-reviews";
 import { repeat } from "./repeat";
 import type { Settings } from "./settings";
 
 /** Starts the background work, which every replica takes part in. Returns how to stop it. */
-export function startJobs(services: Services, _settings: Settings): () => Promise<void> {
+export function startJobs(services: Services, { captureDays }: Settings): () => Promise<void> {
   const courier = new Courier(services);
   const jobs = [
     repeat(500, () => expireReviews(services)),
@@ -14,6 +15,7 @@ export function startJobs(services: Services, _settings: Settings): () => Promis
     repeat(1000, (stop) => anchorWhatIsDue(services, stop)),
     repeat(500, () => courier.start()),
     repeat(600_000, () => forgetOldDeliveries(services)),
+    repeat(600_000, () => forgetOldCaptures(services, captureDays)),
   ];
   return async () => {
     await Promise.all(jobs.map((stop) => stop()));

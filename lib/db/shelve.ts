@@ -1,0 +1,52 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { memories } from "./schema";
+
+export const DEFAULT_SCOPE = "default";
+/** Stands for the agent in the counts of shared memories. */
+export const EVERY_AGENT = "*";
+/** Every memory counts as holding this term. */
+export const ANY_TERM = "";
+
+export type NewMemory = Omit<typeof memories.$inferInsert, "id" | "shared" | "retired" | "scope"> & {
+  scope?: string;
+  /** Gives the scope, where the memory itself has none. */
+  requestId?: string;
+};
+
+/** An agent keeps its memories from one version to the next: `agent:payer#2` is `agent:payer`. */
+export function withoutVersion(agent: string): string {
+  return agent.replace(/#.*/s, "");
+}
+
+/** Stores memories and counts their terms. One that is there already is passed over; the rest are returned. */
+export function shelve(added: readonly NewMemory[]): SQL {
+  const rows = added.map(({ text, reason, ...memory }) => ({
+    ...memory,
+    text: JSON.stringify(text),
+    reason: reason ? JSON.stringify(reason) : undefined,
+  }));
+  return sql`
+    with added as (
+      insert into memories
+        (workspace, agent, scope, origin, kind, text, terms, created_at, tool, review_id, seq, reason, fingerprint)
+      select workspace, agent,
+        coalesce(scope, (select scope from requests where id = "requestId"), ${DEFAULT_SCOPE}),
+        origin, kind, text, terms, "createdAt", tool, "reviewId", seq, reason, fingerprint
+      from json_to_recordset(${JSON.stringify(rows)}) as memory(
+        workspace text, agent text, scope text, "requestId" text, origin text, kind text, text text, terms text[],
+        "createdAt" timestamptz, tool text, "reviewId" text, seq bigint, reason text, fingerprint text)
+      on conflict (fingerprint) where fingerprint is not null do nothing
+      returning id, workspace, agent, scope, terms, 1 as change
+    ), counted as (${countTerms(sql`added`)})
+    select id from added`;
+}
+
+/** Adds each row's `change` to the counts of its `terms`. It takes its locks in order, so that two never deadlock. */
+export function countTerms(rows: SQL): SQL {
+  return sql`
+    insert into term_counts (workspace, term, scope, agent, count)
+    select workspace, term collate "C", scope, agent, sum(change)
+    from ${rows}, unnest(terms || ${ANY_TERM}::text) as term
+    group by 1, 2, 3, 4 order by 1, 2, 3, 4
+    on conflict (workspace, term, scope, agent) do update set count = term_counts.count + excluded.count`;
+}

@@ -1,0 +1,43 @@
+import { type Envelope, nameOf, POLICY } from "@/lib/chap/envelope";
+import { callOf, type Task } from "@/lib/chap/task";
+import { type NewMemory, withoutVersion } from "@/lib/db/shelve";
+import { diffJson } from "@/lib/json/diff";
+import { clip } from "@/lib/text/clip";
+import { describeArguments, describeChanges, describeTool } from "@/lib/text/describe-call";
+import { redactText } from "@/lib/text/redact";
+import { termsOf } from "@/lib/text/terms";
+
+const MAX_RATIONALE = 800;
+
+/** The memory that an entry leaves, if it is an edit or a denial by one of the workspace's own people. */
+export function precedentOf({ method, params }: Envelope, before: Task, after: Task): NewMemory | undefined {
+  const isEdit = method === "decide.override" && after.wants === "decision";
+  const step = after.steps.at(-1);
+  if (!step || !(isEdit || method === "decide.reject") || step.by === POLICY || after.relay) return undefined;
+
+  const { tool, args } = callOf(before.artefact);
+  const changes = isEdit ? describeChanges(diffJson(args, callOf(after.artefact).args)) : "";
+  const why = clip(redactText(step.rationale ?? ""), MAX_RATIONALE);
+  const [tags, proposed] = [step.tags?.join(", ") ?? "", describeArguments(args)];
+  // In order of worth, since a packet may cut the end off.
+  const lines = [
+    `${nameOf(step.by)} ${isEdit ? "edited" : "denied"} a call to ${describeTool(tool)}.`,
+    why && `Why: ${why}`,
+    changes && `Changed: ${changes}`,
+    tags && `Tags: ${tags}`,
+    `Proposed: ${proposed}`,
+  ];
+  return {
+    workspace: params.workspace,
+    agent: withoutVersion(after.agent),
+    requestId: after.requestId,
+    origin: "precedent",
+    kind: "precedent",
+    text: lines.filter(Boolean).join("\n"),
+    terms: termsOf([tool, why, changes, tags, proposed].join(" ").replace(/\\[nrt]/g, " ")),
+    createdAt: step.at,
+    tool,
+    reviewId: after.id,
+    seq: step.seq,
+  };
+}
