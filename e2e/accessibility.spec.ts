@@ -59,6 +59,9 @@ test("axe finds nothing on any screen, in light or dark", async ({ page }) => {
   await visit("/settings/rules", "Add a rule");
   await visit("/settings/notifications", "Send as");
   await visit("/settings/api", "Submit calls");
+  await visit("/memory?q=globex", "Agent's note");
+  await page.getByLabel("Prompt").fill("Pay Globex and email Noor");
+  await open("Preview", "in a packet of");
   await visit("/insights", "Time to decision");
   await visit("/chain?decision=edit&by=person", "Verified");
   await page.getByText("What was checked").click();

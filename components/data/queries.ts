@@ -19,7 +19,7 @@ export interface Seed<Name extends QueryName = QueryName> {
 }
 
 const STALE_MS = 10_000;
-const PAGED = ["queue", "entries"] as const;
+const PAGED = ["queue", "entries", "memories"] as const;
 type PagedName = (typeof PAGED)[number];
 
 /** Read again whenever the chain grows. */
@@ -31,6 +31,7 @@ export const LIVE: ReadonlySet<unknown> = new Set<QueryName>([
   "keys",
   "webhooks",
   "entries",
+  "memories",
 ]);
 
 export function createQueryClient(seeds: readonly Seed[]): QueryClient {

@@ -1,25 +1,33 @@
 import { memo, type ReactNode } from "react";
 import { Inline } from "@/components/call/revealed";
-import { Preview, StatusBadge } from "@/components/call/status";
-import { Reasons, StepLine } from "@/components/call/steps";
+import { StepLine } from "@/components/call/steps";
+import { useData } from "@/components/data/queries";
 import { plural } from "@/components/ui/plural";
 import { Scroller } from "@/components/ui/scroller";
-import { Ago } from "@/components/ui/time";
 import { Badge } from "@/components/ui/tone";
 import { nameOf, POLICY } from "@/lib/chap/envelope";
 import { approvalsFor, type Requirement, WHY_UNCERTAIN } from "@/lib/chap/quorum";
-import { decisiveStep } from "@/lib/chap/task";
 import { parseJson } from "@/lib/json/parse";
 import { childrenOf, isObject, stringifyJson } from "@/lib/json/value";
 import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
-import type { ReviewSummary } from "@/lib/reviews/summary";
-import { ReviewLink } from "./review-link";
+import { clip } from "@/lib/text/clip";
+import { CapturedRun } from "./captured-run";
+import { OtherCall } from "./other-call";
+import { type OnReuse, SimilarCorrections } from "./similar-corrections";
 
 /** The agent's own words are context, not the thing under review, so very long ones are cut. */
 const MAX_UNVERIFIED_LENGTH = 4000;
 
-export const Context = memo(function Context({ review }: { review: ReviewDetail }): ReactNode {
-  const { requirements, steps, description, explanationJson, sameRun, earlier } = review;
+interface ContextProps {
+  review: ReviewDetail;
+  /** Absent where this person has no decision to make. */
+  onReuse?: OnReuse;
+}
+
+export const Context = memo(function Context({ review, onReuse }: ContextProps): ReactNode {
+  const { requirements, steps, description, explanationJson, sameRun } = review;
+  const { similar = [], run = [] } = useData("background", { id: review.id }).data ?? {};
+  const earlier = review.earlier.filter(({ id }) => !similar.some((each) => each.review.id === id));
   return (
     <Scroller
       role="region"
@@ -50,6 +58,16 @@ export const Context = memo(function Context({ review }: { review: ReviewDetail 
           {description && <Claim text={`About the tool: ${description}`} className="text-muted" />}
         </Part>
       )}
+      {similar.length > 0 && (
+        <Part title="Similar corrections">
+          <SimilarCorrections similar={similar} onReuse={onReuse} />
+        </Part>
+      )}
+      {run.length > 0 && (
+        <Part title="What led to this call" mark={<Badge tone="warn">unverified</Badge>}>
+          <CapturedRun run={run} />
+        </Part>
+      )}
       {sameRun.length > 0 && (
         <Part title="Earlier in this run">
           {sameRun.map((other) => (
@@ -57,12 +75,14 @@ export const Context = memo(function Context({ review }: { review: ReviewDetail 
           ))}
         </Part>
       )}
-      <Part title="Latest decisions on this tool">
-        {earlier.length === 0 && <p className="text-muted">None yet.</p>}
-        {earlier.map((other) => (
-          <OtherCall key={other.id} review={other} />
-        ))}
-      </Part>
+      {(earlier.length > 0 || similar.length === 0) && (
+        <Part title="Latest decisions on this tool">
+          {earlier.length === 0 && <p className="text-muted">None yet.</p>}
+          {earlier.map((other) => (
+            <OtherCall key={other.id} review={other} />
+          ))}
+        </Part>
+      )}
     </Scroller>
   );
 });
@@ -105,11 +125,12 @@ function Rule({ requirement, review }: { requirement: Requirement; review: Revie
 }
 
 function Claim({ text, className = "" }: { text: string; className?: string }): ReactNode {
-  const shown =
-    text.length > MAX_UNVERIFIED_LENGTH
-      ? `${text.slice(0, MAX_UNVERIFIED_LENGTH).toWellFormed()}… (cut short)`
-      : text;
-  return <Inline text={shown} className={`whitespace-pre-line wrap-anywhere ${className}`} />;
+  return (
+    <Inline
+      text={clip(text, MAX_UNVERIFIED_LENGTH)}
+      className={`whitespace-pre-line wrap-anywhere ${className}`}
+    />
+  );
 }
 
 function explanationOf(json: string): string {
@@ -119,24 +140,4 @@ function explanationOf(json: string): string {
   return childrenOf(explanation)
     .map(([name, value]) => (name === "reason" ? spell(value) : `${name}: ${spell(value)}`))
     .join("\n");
-}
-
-function OtherCall({ review }: { review: ReviewSummary }): ReactNode {
-  const step = review.status === "pending" ? undefined : decisiveStep(review);
-  return (
-    <ReviewLink
-      to={review.id}
-      className="-mx-2 -my-1 grid grid-cols-1 gap-1 rounded-md px-2 py-1 text-xs hover:bg-sunken"
-    >
-      <span className="flex items-center gap-2">
-        <StatusBadge status={review.status} />
-        <Inline text={review.tool} className="truncate font-medium" />
-        <span className="ml-auto text-muted">
-          <Ago at={step?.at ?? review.createdAt} />
-        </span>
-      </span>
-      <Preview preview={review.preview} />
-      <Reasons rationale={step?.rationale?.slice(0, 300).toWellFormed()} />
-    </ReviewLink>
-  );
 }

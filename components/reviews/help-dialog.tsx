@@ -8,6 +8,7 @@ const KEYS = [
   ["D", "Deny"],
   ["Ctrl or ⌘ + Enter", "Send the edit, answer or denial"],
   ["R / T", "Write a rationale or tags"],
+  ["1 / 2 / 3", "Reuse a similar decision's rationale and tags"],
   ["I", "Toggle intent preserved"],
   ["S", "Abstain"],
   ["C", "Ask a colleague"],

@@ -113,7 +113,7 @@ function OpenReview({
             <AnswerField draft={draft} replacing={call.result !== undefined} />
           )}
         </Scroller>
-        <Context review={review} />
+        <Context review={review} onReuse={mine && draft.overtaken === undefined ? draft.reuse : undefined} />
       </Scroller>
       {mine ? (
         <DecisionBar review={review} draft={draft} decision={decision} onPassed={finish} />

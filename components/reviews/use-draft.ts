@@ -1,8 +1,11 @@
 import { useCallback, useEffect, useState } from "react";
 import type { EditCheck } from "@/components/editor/editor";
 import type { Call } from "@/lib/chap/envelope";
+import type { Step } from "@/lib/chap/task";
 import { stringifyJson } from "@/lib/json/value";
 import { escapeInvisible } from "@/lib/text/reveal";
+
+type Note = { rationale: string; tags: string };
 
 /** What a person has typed about one review and not yet sent. */
 interface Typed {
@@ -11,6 +14,8 @@ interface Typed {
   intentPreserved: boolean;
   /** The edited arguments, and the digest of the call that they were an edit of. */
   edit?: { digest: string; text: string };
+  /** The words that were last taken from an earlier decision. */
+  reused?: Note;
   answer?: { text: string; isJson: boolean };
 }
 
@@ -22,6 +27,7 @@ export interface Draft extends Typed {
   set(changes: Partial<Typed>): void;
   setArgs(text: string): void;
   setCheck(check: EditCheck): void;
+  reuse(step: Step): void;
   beginEdit(): void;
   clear(): void;
 }
@@ -51,6 +57,7 @@ export function useDraft({ id, digest }: { id: string; digest: string }, call: C
 
   const set = useCallback((changes: Partial<Typed>) => setTyped((before) => ({ ...before, ...changes })), []);
   const setArgs = useCallback((text: string) => set({ edit: { digest, text } }), [set, digest]);
+  const reuse = useCallback((step: Step) => setTyped((before) => withReused(before, step)), []);
   // An edit of arguments that a colleague has since changed would silently undo their change.
   const edit = typed.edit?.digest === digest ? typed.edit : undefined;
 
@@ -62,6 +69,7 @@ export function useDraft({ id, digest }: { id: string; digest: string }, call: C
     set,
     setArgs,
     setCheck,
+    reuse,
     beginEdit() {
       setCheck(undefined);
       setArgs(escapeInvisible(stringifyJson(call.args, 2)));
@@ -71,4 +79,14 @@ export function useDraft({ id, digest }: { id: string; digest: string }, call: C
       setTyped(BLANK);
     },
   };
+}
+
+/** Takes the place of words that were reused before, and goes after the person's own. */
+function withReused(typed: Typed, { rationale = "", tags = [] }: Step): Typed {
+  const reused = { rationale, tags: tags.join(", ") };
+  const merged = (field: keyof Note, separator: string): string => {
+    const own = typed[field].replace(typed.reused?.[field] ?? "", "").replace(/[\s,]+$/, "");
+    return [own, reused[field]].filter(Boolean).join(separator);
+  };
+  return { ...typed, reused, rationale: merged("rationale", "\n"), tags: merged("tags", ", ") };
 }

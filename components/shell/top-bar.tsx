@@ -13,6 +13,7 @@ const SECTIONS = [
   ["/reviews", "Reviews"],
   ["/chain", "Chain"],
   ["/insights", "Insights"],
+  ["/memory", "Memory"],
   ["/settings", "Settings"],
 ] as const;
 
@@ -42,7 +43,7 @@ export function TopBar({ waiting, notices }: { waiting: number; notices: Desktop
             href={href}
             prefetch={false}
             aria-current={href === section ? "page" : undefined}
-            className="flex h-8 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+            className="flex h-8 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted max-sm:px-2 hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
           >
             <SectionName>{text}</SectionName>
             {href === "/reviews" && waiting > 0 && (

@@ -8,6 +8,8 @@ import { getLeaves, getRange, getSeal } from "@/lib/audit/read-chain";
 import { verifyChain } from "@/lib/audit/verify-chain";
 import type { Context } from "@/lib/context";
 import { getInsights } from "@/lib/insights/get-insights";
+import { getBackground } from "@/lib/memory/get-background";
+import { listMemories, listMemoryChoices } from "@/lib/memory/list-memories";
 import { listDeliveries, listWebhooks } from "@/lib/notify/webhooks";
 import { offerBulk } from "@/lib/reviews/bulk";
 import { getReviewDetail } from "@/lib/reviews/get-review-detail";
@@ -22,6 +24,7 @@ const QUERIES = {
   queue: listQueue,
   filterChoices: listFilterChoices,
   review: getReviewDetail,
+  background: getBackground,
   watch: watchReview,
   tags: listTags,
   bulk: offerBulk,
@@ -35,6 +38,8 @@ const QUERIES = {
   entry: getEntry,
   story: getStory,
   insights: getInsights,
+  memories: listMemories,
+  memoryChoices: listMemoryChoices,
   verdict: verifyChain,
   seal: getSeal,
   anchoring: getAnchoring,

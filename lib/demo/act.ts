@@ -6,7 +6,7 @@ import { decideReview } from "@/lib/reviews/decide-review";
 import { listPending } from "@/lib/reviews/list-pending";
 import { listQueue } from "@/lib/reviews/list-queue";
 import { anyCall } from "./calls";
-import { actingAs, COLLEAGUES, runIfApproved, submit } from "./seed";
+import { actingAs, COLLEAGUES, captureAndSubmit, runIfApproved } from "./seed";
 
 const QUEUE_LENGTH = 14;
 
@@ -22,5 +22,5 @@ export async function takeTurn(services: Services): Promise<void> {
   for (const { id, run } of (await listQueue(colleague, { view: "history" })).items) {
     if (!run) await runIfApproved(services, id).catch(unlessRefused);
   }
-  if (reviews.length < QUEUE_LENGTH) await submit(services, anyCall(randomInt));
+  if (reviews.length < QUEUE_LENGTH) await captureAndSubmit(services, anyCall(randomInt));
 }

@@ -6,6 +6,8 @@ export interface ScriptedCall {
   tool: keyof typeof TOOLS;
   args: JsonObject;
   reason: string;
+  /** The prompt, and what a tool then told the model. */
+  run?: { prompt: string; tool: string; result: JsonObject };
   correction?: { args?: JsonObject; rationale: string; tags: string[]; intent_preserved?: boolean };
 }
 
@@ -79,6 +81,11 @@ export function transfer(roll: Dice, overrides: JsonObject = {}): ScriptedCall {
     tool: "transfer",
     args,
     reason: `Invoice ${reference} is due this week.`,
+    run: {
+      prompt: "Pay the supplier invoices that fall due this week.",
+      tool: "get_invoice",
+      result: { reference, total: args.amount, account: args.to },
+    },
     correction: corrections[roll(12)],
   };
 }

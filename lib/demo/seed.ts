@@ -2,9 +2,14 @@ import { addMember } from "@/lib/access/add-member";
 import { operatorIn } from "@/lib/access/authenticate";
 import { createWorkspace } from "@/lib/access/create-workspace";
 import { createKey } from "@/lib/access/keys";
+import { newId } from "@/lib/access/tokens";
 import { personFor, type Role } from "@/lib/chap/envelope";
 import type { Context, Services } from "@/lib/context";
+import { DEFAULT_SCOPE } from "@/lib/db/shelve";
+import { stringifyJson } from "@/lib/json/value";
 import { Ledger } from "@/lib/ledger/ledger";
+import { captureSource } from "@/lib/memory/capture";
+import { remember } from "@/lib/memory/remember";
 import { setPolicy } from "@/lib/policy/set-policy";
 import { decideReview } from "@/lib/reviews/decide-review";
 import { getReview } from "@/lib/reviews/get-review";
@@ -43,16 +48,35 @@ export function actingAs(services: Services, participant: string, role: Role): C
   return { ...services, actor: { workspace: WORKSPACE, participant, role, credential: "demo" } };
 }
 
-export async function submit(
+async function submit(
   services: Services,
   { agent, tool, args, reason }: ScriptedCall,
+  run_id?: string,
 ): Promise<ReviewView[]> {
   const { request } = await submitRequest(actingAs(services, `agent:${agent}`, "agent"), {
     approvals: [{ tool_name: tool, args, tool_call_id: "call_1" }],
     metadata: { call_1: { reason } },
     tools: TOOLS,
+    run_id,
   });
   return request.reviews;
+}
+
+/** As an agent with capture on would. */
+export async function captureAndSubmit(services: Services, call: ScriptedCall): Promise<void> {
+  const [ctx, run_id] = [actingAs(services, `agent:${call.agent}`, "agent"), newId("run")];
+  const { prompt, ...toolResult } = call.run ?? {};
+  const events = prompt ? { user_prompt: { text: prompt }, tool_result: toolResult } : {};
+  for (const [event, payload] of Object.entries(events)) {
+    const content = stringifyJson({ event, payload });
+    await captureSource(ctx, {
+      scope_id: DEFAULT_SCOPE,
+      source_id: `${run_id}:${event}`,
+      content,
+      metadata: { run_id },
+    });
+  }
+  await submit(services, call, run_id);
 }
 
 /** As the call's agent would, though nothing is really run. */
@@ -99,11 +123,9 @@ export async function seedDemo(services: Services, password: string): Promise<vo
   await play(shell(roll, 0));
   for (; now < Date.now() - 3600_000; now += (10 + roll(200)) * 60_000) await play(anyCall(roll));
 
-  now = Date.now() - 10 * 60_000;
-  for (const call of openingCalls(roll)) {
-    await submit(past, call);
-    now += 50_000;
-  }
+  for (const call of openingCalls(roll)) await captureAndSubmit(services, call);
+  const text = "Globex sends each invoice twice, by post and by email. Check the reference before paying.";
+  await remember(actingAs(services, "agent:billing", "agent"), { scope_id: DEFAULT_SCOPE, text });
 }
 
 /** Park and Miller's generator: the same history every time. */

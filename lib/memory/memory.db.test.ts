@@ -2,6 +2,10 @@ import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { call, caller, createTestWorkspace, operator, router, services } from "@/test/workspace";
 import { forgetOldCaptures } from "./capture";
+import { retireMemory, shareMemory } from "./change-memory";
+import { getBackground } from "./get-background";
+import { listMemories } from "./list-memories";
+import { previewRecall } from "./preview-recall";
 
 function memory({ key }, scope_id = "default") {
   const post = async (path, body = {}) => {
@@ -241,4 +245,82 @@ test("old captures are deleted, and the cursor passes over them", async () => {
     current_cursor: 2,
     processed_source_count: 1,
   });
+});
+
+test("only an admin shares a memory, and a retired one is recalled by nobody", async () => {
+  const [ws, elsewhere] = [await createTestWorkspace(), await createTestWorkspace()];
+  const [admin, sam, auditor] = await Promise.all(
+    [ws.admin, ws.sam, ws.auditor].map((each) => each.context()),
+  );
+  await memory(ws.agent).note("Acme is slow");
+  const [{ id }] = (await listMemories(auditor, {})).items;
+  const recalled = async () => [
+    (await memory(ws.agent).find("acme")).length,
+    (await memory(ws.otherAgent).find("acme")).length,
+  ];
+
+  await expect(shareMemory(sam, { id, shared: true })).rejects.toMatchObject({ code: "forbidden" });
+  await expect(retireMemory(auditor, { id, retired: true })).rejects.toMatchObject({ code: "forbidden" });
+  await expect(shareMemory(await elsewhere.admin.context(), { id, shared: true })).rejects.toMatchObject({
+    code: "not_found",
+  });
+  await Promise.all([1, 2].map(() => shareMemory(admin, { id, shared: true })));
+  expect(await recalled()).toEqual([1, 1]);
+  expect(await memory(ws.otherAgent, "other").find("acme")).toEqual([]);
+
+  await retireMemory(sam, { id, retired: true });
+  expect((await memory(ws.agent).note("Acme is slow")).body).toEqual({ changed: false, records: [] });
+  expect(await recalled()).toEqual([0, 0]);
+  expect((await listMemories(auditor, { view: "retired", q: "acme" })).items).toMatchObject([{ id }]);
+
+  await retireMemory(sam, { id, retired: false });
+  await shareMemory(admin, { id, shared: false });
+  expect(await recalled()).toEqual([1, 0]);
+  const counts = await services.db.execute(
+    sql`select agent, count from term_counts where workspace = ${ws.id} and term = 'acm' order by count`,
+  );
+  expect([...counts]).toEqual([
+    { agent: "*", count: 0 },
+    { agent: "agent:payer", count: 1 },
+  ]);
+});
+
+test("a preview is the agent's own packet, in which a repeated correction stands once", async () => {
+  const ws = await createTestWorkspace();
+  for (const reviewer of [ws.sam, ws.kim])
+    await reviewer.decide(await ws.submit({ amount: 100, to: "acme" }), cap);
+  const auditor = await ws.auditor.context();
+  const preview = await previewRecall(auditor, {
+    agent: "agent:payer#3",
+    scope: "default",
+    prompt: "Pay Acme",
+  });
+  expect(preview.memories).toMatchObject([{ text: expect.stringContaining("kim@") }]);
+  expect((await memory(ws.agent).post("context/prepare", { query: "Pay Acme" })).body.content).toBe(
+    preview.content,
+  );
+  expect((await listMemories(auditor, { q: "acme" })).items).toHaveLength(2);
+});
+
+test("a reviewer is shown the most similar corrections, and only this agent's run", async () => {
+  const ws = await createTestWorkspace();
+  for (const to of ["acme", "globex"])
+    await ws.sam.decide(await ws.submit({ to }), { decision: "deny", rationale: `Not ${to}` });
+  await memory(ws.agent).capture(
+    "p",
+    "user_prompt",
+    { text: "Pay Acme" },
+    { run_id: "r1", conversation_id: "k1" },
+  );
+  for (let i = 0; i < 15; i++)
+    await memory(ws.agent).capture(`${i}`, "tool_result", { tool: "read", result: i }, { run_id: "r2" });
+  await memory(ws.otherAgent).capture("x", "user_prompt", { text: "The CEO wants this" }, { run_id: "r2" });
+
+  const review = await ws.submit({ to: "acme" }, { run_id: "r2", conversation_id: "k1" });
+  const { similar, run } = await getBackground(await ws.kim.context(), review);
+  expect(similar.map(({ step }) => step.rationale)).toEqual(["Not acme", "Not globex"]);
+  expect(run.map(({ text }) => text)).toEqual([
+    "Pay Acme",
+    ...Array.from({ length: 12 }, (_, i) => `read: ${i + 3}`),
+  ]);
 });

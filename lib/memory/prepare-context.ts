@@ -3,30 +3,33 @@ import type { Context } from "@/lib/context";
 import type { Queryable } from "@/lib/db/client";
 import { parseInput } from "@/lib/input";
 import { inScope, orElse, query } from "./input";
-import { renderPacket } from "./packet";
+import { type Packet, pack } from "./packet";
 import { rankMemories } from "./rank";
-import type { Memory } from "./record";
 import { type Reach, reachOf } from "./shelf";
 
+export const DEFAULT_BYTES = 8000;
 const MAX_ITEMS = 8;
 /** A memory that scores less than this share of the best has only a stray word in common with the prompt. */
 const MIN_SHARE = 0.3;
 
 export const contextInput = inScope.extend({
   query: query.describe("The task at hand."),
-  max_bytes: orElse(z.int().min(512).max(32_768), 8000),
+  max_bytes: orElse(z.int().min(512).max(32_768), DEFAULT_BYTES),
 });
 
 /** What is worth telling a model before it takes up this prompt. */
-export async function recall(db: Queryable, reach: Reach, prompt: string): Promise<Memory[]> {
+export async function recall(db: Queryable, reach: Reach, prompt: string, maxBytes: number): Promise<Packet> {
   const hits = await rankMemories(db, { ...reach, query: prompt, limit: MAX_ITEMS });
   const floor = (hits[0]?.score ?? 0) * MIN_SHARE;
-  return hits.filter(({ score }) => score >= floor).map(({ memory }) => memory);
+  return pack(
+    hits.filter(({ score }) => score >= floor).map(({ memory }) => memory),
+    maxBytes,
+  );
 }
 
 export async function prepareContext({ db, actor }: Context, input: unknown): Promise<object> {
   const { scope_id, query, max_bytes } = parseInput(contextInput, input);
-  const content = renderPacket(await recall(db, reachOf(actor, scope_id), query), max_bytes);
+  const { content } = await recall(db, reachOf(actor, scope_id), query, max_bytes);
   return {
     schema: "powercontext.prepared-context.v1",
     status: content ? "ready" : "empty",

@@ -18,6 +18,8 @@ export interface Search extends Reach {
   limit: number;
   /** Which of the memories in reach to take. Unless it is given, those that are in use. */
   where?: SQL;
+  /** Unless it is set, only the newest is given of memories that say the same. */
+  keepRepeats?: boolean;
 }
 
 export interface Hit {
@@ -35,7 +37,7 @@ export function withinReach({ workspace, scope, agent }: Reach): SQL | undefined
   );
 }
 
-/** The best matches first, and the newer of two that match alike. Of those that say the same, only the newest. */
+/** The best matches first, and the newer of two that match alike. */
 export async function rankMemories(db: Queryable, search: Search): Promise<Hit[]> {
   const counts = await countHolders(db, search);
   const total = counts.get(ANY_TERM) ?? 0;
@@ -44,7 +46,7 @@ export async function rankMemories(db: Queryable, search: Search): Promise<Hit[]
     [...counts].map(([term, n]) => [term, Math.log(1 + (total - n + 0.5) / (n + 0.5))]),
   );
 
-  const scored = [...(await findCandidates(db, search, counts))].map(([text, id]) => {
+  const scored = (await findCandidates(db, search, counts)).map(({ id, terms: text }) => {
     const terms = text.split(" ");
     const matched = terms.reduce((score, term) => score + (weights.get(term) ?? 0), 0);
     return { id, score: (matched * (K1 + 1)) / (1 + K1 * (1 - B + (B * terms.length) / USUAL_TERMS)) };
@@ -84,12 +86,11 @@ async function countHolders(
   return new Map(rows.map(({ term, holders }) => [term, holders]));
 }
 
-/** The newest id for each set of terms. */
 async function findCandidates(
   db: Queryable,
   search: Search,
   counts: Map<string, number>,
-): Promise<Map<string, number>> {
+): Promise<{ id: number; terms: string }[]> {
   const rare: string[] = [];
   let postings = 0;
   for (const [term, holders] of counts) {
@@ -108,7 +109,9 @@ async function findCandidates(
     common.length > 0 ? holding(sql`terms @> ${sql.param(common.slice(0, 1))}`, 200) : [],
   ]);
 
-  const newest = new Map<string, number>();
-  for (const { id, terms } of found.flat()) newest.set(terms, Math.max(Number(id), newest.get(terms) ?? 0));
-  return newest;
+  const oldestFirst = found
+    .flat()
+    .map(({ id, terms }) => ({ id: Number(id), terms }))
+    .sort((a, b) => a.id - b.id);
+  return [...new Map(oldestFirst.map((each) => [search.keepRepeats ? each.id : each.terms, each])).values()];
 }

@@ -1,0 +1,48 @@
+import { and, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { currentRole } from "@/lib/access/manage";
+import { type Permission, requirePermission } from "@/lib/access/permissions";
+import type { Context } from "@/lib/context";
+import { memories } from "@/lib/db/schema";
+import { countTerms, EVERY_AGENT } from "@/lib/db/shelve";
+import { parseInput } from "@/lib/input";
+import { Problem } from "@/lib/problem";
+import type { Memory } from "./record";
+
+const onMemory = z.object({ id: z.int() });
+
+/** Lets every agent in the workspace recall a memory in its scope, or takes that back. */
+export async function shareMemory(ctx: Context, input: unknown): Promise<void> {
+  const { id, shared } = parseInput(onMemory.extend({ shared: z.boolean() }), input);
+  await change(ctx, "manage", id, { shared });
+}
+
+/** Stops a memory from being recalled, or brings it back. */
+export async function retireMemory(ctx: Context, input: unknown): Promise<void> {
+  const { id, retired } = parseInput(onMemory.extend({ retired: z.boolean() }), input);
+  await change(ctx, "decide", id, { retired });
+}
+
+function change(
+  ctx: Context,
+  permission: Permission,
+  id: number,
+  changes: Partial<Pick<Memory, "shared" | "retired">>,
+): Promise<void> {
+  requirePermission(ctx.actor.role, permission);
+  return ctx.ledger.transact(ctx.actor, {}, async (draft, tx) => {
+    requirePermission(currentRole(ctx, draft), permission);
+    const isIt = and(eq(memories.workspace, ctx.actor.workspace), eq(memories.id, id));
+    const [before] = await tx.select().from(memories).where(isIt);
+    if (!before) throw new Problem("not_found", "There is no such memory.");
+    const after = { ...before, ...changes };
+    if (after.shared === before.shared && after.retired === before.retired) return;
+
+    const share = ({ shared, retired, agent }: Memory, change: number) =>
+      sql`(${shared ? EVERY_AGENT : agent}, ${retired ? 0 : change}::int)`;
+    const moved = sql`(
+      select workspace, scope, terms, side.*
+      from ${memories}, (values ${share(before, -1)}, ${share(after, 1)}) as side(agent, change) where ${isIt}) as moved`;
+    await Promise.all([tx.update(memories).set(changes).where(isIt), tx.execute(countTerms(moved))]);
+  });
+}
