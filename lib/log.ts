@@ -1,16 +1,42 @@
-import { pino } from "pino";
+import { type Logger, pino } from "pino";
 import { isProblem, Problem } from "@/lib/problem";
 
-export const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, pino.destination(2));
+// Next bundles its own copy of this module, and one level must hold for both.
+const holder = globalThis as { [key: symbol]: Logger | undefined };
+const KEY = Symbol.for("countersign.log");
+holder[KEY] ??= pino(
+  {
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+  },
+  pino.destination(2),
+);
 
-/** Lost or refused connections, from Node, from postgres.js, and as SQLSTATE classes 08, 53 and 57. */
-const OUTAGE = /^(E[A-Z]+$|CONNECT|08|53|57)/;
+export const log = holder[KEY];
 
+/** A database that is gone, silent, full or read-only: from Node, from postgres.js, and as SQLSTATEs. */
+const OUTAGE = /^(E[A-Z]+$|EAI_|CONNECT|QUE(RY|UE)_TIMEOUT|08|25006|25P0[34]|28|3D|53|55P03|57|58)/;
+/** The SQLSTATE classes whose messages may hold a value: bad data, and whatever a function raises. */
+const ABOUT_DATA = /^(22|P0|XX)/;
+/** An outage fails every request alike, so each kind is logged only this often. */
+const OUTAGE_LOG_MS = 10_000;
+const outagesLoggedAt = new Map<string, number>();
+
+/** Logs what went wrong and where, and never the data that it went wrong on. */
 export function logFault(thrown: unknown): { code?: string } {
-  // drizzle's wrapper quotes the query's parameters, which hold tool arguments. Its cause does not.
-  const fault = thrown instanceof Error && "params" in thrown ? thrown.cause : thrown;
-  const { message, code, stack } = (fault ?? {}) as Partial<NodeJS.ErrnoException>;
-  log.error({ code, stack }, message);
+  const fault = unwrap(thrown);
+  if (!(fault instanceof Error)) {
+    log.error({ type: typeof fault }, "Something other than an error was thrown");
+    return {};
+  }
+  const code = "code" in fault && typeof fault.code === "string" ? fault.code : undefined;
+  if (!code || !OUTAGE.test(code)) {
+    log.error({ type: fault.name, code, stack: framesOf(fault) }, messageOf(fault, code));
+  } else if (performance.now() - (outagesLoggedAt.get(code) ?? -Infinity) > OUTAGE_LOG_MS) {
+    outagesLoggedAt.set(code, performance.now());
+    log.error({ type: fault.name, code }, fault.message);
+  }
   return { code };
 }
 
@@ -20,4 +46,37 @@ export function asProblem(error: unknown): Problem {
   return OUTAGE.test(logFault(error).code ?? "")
     ? new Problem("unavailable", "The database cannot be reached. Try again.")
     : new Problem("internal", "Something went wrong on the server. Its log has the cause.");
+}
+
+/** Next, Hono and better-auth print whole errors, with their queries' parameters. This logs them as ours. */
+export function captureConsole(): void {
+  for (const level of ["warn", "error"] as const) {
+    console[level] = (...parts: unknown[]) => {
+      const error = parts.find((part) => part instanceof Error);
+      if (error) logFault(error);
+      else if (typeof parts[0] === "string") log[level](withoutValues(parts[0]));
+    };
+  }
+}
+
+/** drizzle's wrapper quotes the query's parameters, and Node's for a host of many addresses says nothing. */
+export function unwrap(thrown: unknown): unknown {
+  if (thrown instanceof AggregateError) return unwrap(thrown.errors[0]);
+  return thrown instanceof Error && "params" in thrown ? unwrap(thrown.cause) : thrown;
+}
+
+function messageOf({ name, message }: Error, code = ""): string {
+  if (name === "PostgresError") return ABOUT_DATA.test(code) ? "The database refused a value" : message;
+  // These repeat their input with no quotes around it.
+  return name === "SyntaxError" || name === "Problem" ? "Some input was refused" : withoutValues(message);
+}
+
+/** Messages put values in quotes, or on later lines. */
+function withoutValues(message: string): string {
+  return message.trim().replace(/["'`\n].*/s, "…");
+}
+
+function framesOf({ stack = "", message }: Error): string[] {
+  const lines = stack.replace(message, "").split("\n");
+  return lines.filter((line) => line.startsWith("    at ")).map((line) => line.trim());
 }
