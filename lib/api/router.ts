@@ -1,7 +1,7 @@
-import { sql } from "drizzle-orm";
 import { Hono } from "hono";
 import type { Services } from "@/lib/context";
 import { asProblem } from "@/lib/log";
+import { readiness } from "@/lib/monitoring/readiness";
 import { Problem } from "@/lib/problem";
 import { keylessChainApi } from "./chain";
 import { chapApi } from "./chap";
@@ -12,12 +12,13 @@ import { memoryApi } from "./memory";
 import { restApi } from "./v1";
 
 /** The paths that never reach Next, whose route handlers are many times slower. */
-export const ROUTED_PATHS = /^\/(api\/|chap($|\?))/;
+export const ROUTED_PATHS = /^\/(api\/|(chap|metrics)($|\?))/;
 
 export function createRouter(services: Services): Hono {
   const router = new Hono();
+  const requireReady = readiness(services.db);
   router.get("/api/health", async (c) => {
-    await services.db.execute(sql`select 1`);
+    await requireReady();
     return c.json({ status: "ok" });
   });
   router.route("/api", keylessChainApi(services));

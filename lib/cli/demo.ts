@@ -6,7 +6,6 @@ import { takeTurn } from "@/lib/demo/act";
 import { DEMO_EMAIL, seedDemo } from "@/lib/demo/seed";
 import { repeat } from "@/lib/server/repeat";
 import { serve } from "@/lib/server/serve";
-import { openServices } from "@/lib/server/services";
 import { readSettings } from "@/lib/server/settings";
 import { untilInterrupted } from "./interrupt";
 
@@ -20,21 +19,18 @@ export async function demoCommand(): Promise<number> {
   const { PORT = "3001", COUNTERSIGN_HOST, COUNTERSIGN_URL } = process.env;
   const address = { PORT, COUNTERSIGN_HOST, COUNTERSIGN_URL: COUNTERSIGN_HOST && COUNTERSIGN_URL };
   const settings = readSettings({ ...address, COUNTERSIGN_DATA_DIR: dataDir });
-  const services = await openServices(settings);
   try {
     const password = randomBytes(6).toString("hex");
-    await seedDemo(services, password);
-    const stopServing = await serve(services, settings);
+    const { services, stop } = await serve(settings, { prepare: (empty) => seedDemo(empty, password) });
     const stopActing = repeat(TURN_MS, () => takeTurn(services));
     console.log(
       `The demo is ready at ${settings.url}\n\n  Email     ${DEMO_EMAIL}\n  Password  ${password}\n`,
     );
     console.log("Its data is made up, and is deleted when you press Ctrl-C.");
     await interrupted;
-    await Promise.all([stopActing(), stopServing()]);
+    await Promise.all([stopActing(), stop()]);
     return 0;
   } finally {
-    await services.close();
-    await rm(dataDir, { recursive: true });
+    await rm(dataDir, { recursive: true, maxRetries: 10 });
   }
 }

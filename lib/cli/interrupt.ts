@@ -1,7 +1,6 @@
 /** Resolves at Ctrl-C or SIGTERM. Repeats are ignored, since npm passes on a signal that we also get. */
-export function untilInterrupted(): Promise<void> {
+export function untilInterrupted(): Promise<undefined> {
   return new Promise((resolve) => {
-    process.on("SIGINT", resolve);
-    process.on("SIGTERM", resolve);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve(undefined));
   });
 }

@@ -1,16 +1,19 @@
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
+import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { createRouter, ROUTED_PATHS } from "@/lib/api/router";
 import type { Services } from "@/lib/context";
+import { log, logFault } from "@/lib/log";
+import { within } from "@/lib/monitoring/patience";
 import { startJobs } from "./jobs";
+import { type Listener, listen } from "./listen";
+import { operatorApi } from "./operator-api";
 import { startPages } from "./pages";
+import { openServices } from "./services";
 import type { Settings } from "./settings";
 
-/** Time for writes to finish. Long polls and event streams are then cut, and their clients reconnect. */
-const DRAIN_MS = 1000;
-/** Longer than a client keeps an idle connection, so that it never sends on one that we are closing. */
-const KEEP_ALIVE_MS = 75_000;
+// Both count from the signal. A write that they cut off commits whole or not at all.
+const DRAIN_MS = 3000;
+const STOP_MS = 4000;
 
 const HEADERS = new Map([
   // A framed page could be dressed up to win a click on Approve.
@@ -19,30 +22,56 @@ const HEADERS = new Map([
   ["referrer-policy", "same-origin"],
 ]);
 
-/** Serves the API and the pages from one port. Returns how to stop. */
+export interface Serving {
+  services: Services;
+  /** The process must exit after this, since it leaves behind whatever did not end in time. */
+  stop(): Promise<void>;
+}
+
+/** Serves the API and the pages from one port. `prepare` runs before the first request is let in. */
 export async function serve(
+  settings: Settings,
+  { dev = false, prepare }: { dev?: boolean; prepare?: (services: Services) => Promise<unknown> } = {},
+): Promise<Serving> {
+  log.level = settings.logLevel;
+  // First, so that a taken port is found before the database is touched.
+  const listener = await listen(settings);
+  const services = await openServices(settings);
+  await prepare?.(services);
+  listener.open(await handlerFor(services, settings, listener, dev));
+  const stopJobs = startJobs(services, settings);
+
+  async function windDown(): Promise<void> {
+    const drained = await within(DRAIN_MS, Promise.allSettled([listener.drain(), stopJobs()]));
+    if (!drained) log.warn("Cutting off what is still in flight");
+    listener.close();
+    await services.close();
+  }
+
+  return {
+    services,
+    async stop() {
+      log.info("Draining");
+      await within(STOP_MS, windDown()).catch(logFault);
+      log.info("Stopped");
+    },
+  };
+}
+
+async function handlerFor(
   services: Services,
   settings: Settings,
-  { dev = false } = {},
-): Promise<() => Promise<void>> {
-  const api: RequestListener = getRequestListener(createRouter(services).fetch, {
-    overrideGlobalObjects: false,
-  });
+  listener: Listener,
+  dev: boolean,
+): Promise<RequestListener> {
+  const router = createRouter(services).route("/", operatorApi(services, settings, listener));
+  const api: RequestListener = getRequestListener(router.fetch, { overrideGlobalObjects: false });
   const pages = await startPages(services, settings, dev);
 
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  return (request, response) => {
     response.setHeaders(HEADERS);
     if (!ROUTED_PATHS.test(request.url ?? "")) return pages(request, response);
     response.setHeader("cache-control", "no-store");
     api(request, response);
-  });
-  await once(server.listen(settings.port, settings.host), "listening");
-  const stopJobs = startJobs(services, settings);
-
-  return async () => {
-    const closed = once(server.close(), "close");
-    const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await Promise.all([closed, stopJobs()]);
-    clearTimeout(cutOff);
   };
 }

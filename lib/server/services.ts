@@ -1,13 +1,15 @@
+import { isNotNull } from "drizzle-orm";
 import { Signer } from "@/lib/audit/signer";
 import type { Services } from "@/lib/context";
-import { connect, type Database } from "@/lib/db/client";
-import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+import type { Database } from "@/lib/db/client";
 import { migrate } from "@/lib/db/migrate";
+import { signing } from "@/lib/db/schema";
 import { Changes, topics } from "@/lib/ledger/changes";
 import { Ledger } from "@/lib/ledger/ledger";
-import { log, logFault } from "@/lib/log";
+import { logFault } from "@/lib/log";
 import { openAccess } from "./access";
-import { loadSecret } from "./secret";
+import { openDatabase } from "./database";
+import { loadSecret, requireSecret } from "./secret";
 import type { Settings } from "./settings";
 
 export interface OpenServices extends Services {
@@ -22,7 +24,7 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
     await migrate(db);
     const changes = new Changes();
     if (settings.databaseUrl) await changes.share(db, logFault);
-    const secret = settings.secret ?? (await loadSecret(settings.dataDir));
+    const secret = await rootSecret(db, settings);
     const ledger = new Ledger(db, changes);
     const signer = new Signer(db, ledger.written, secret, settings.dataDir, (workspace) =>
       changes.publish([topics.workspaceChanged(workspace)]),
@@ -45,20 +47,8 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
   }
 }
 
-async function openDatabase({
-  databaseUrl,
-  dataDir,
-}: Settings): Promise<{ db: Database; close(): Promise<void> }> {
-  const onRestart = (cause: string): void => log.warn({ cause }, "Restarting the embedded database");
-  const server = databaseUrl
-    ? { options: databaseUrl, stop: async () => {} }
-    : await startEmbeddedPostgres(dataDir, onRestart);
-  const db = connect(server.options);
-  return {
-    db,
-    async close() {
-      await db.$client.end({ timeout: 2 });
-      await server.stop();
-    },
-  };
+/** A new secret would raise the alarm of every signed chain, as on a replica that was not given the first's. */
+async function rootSecret(db: Database, settings: Settings): Promise<string> {
+  const isSigned = (await db.$count(signing, isNotNull(signing.checkpoint))) > 0;
+  return isSigned ? requireSecret(settings) : (settings.secret ?? loadSecret(settings.dataDir));
 }

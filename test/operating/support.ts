@@ -1,0 +1,106 @@
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { connect, createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import postgres from "postgres";
+import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
+import { launchServer } from "@/e2e/support/server";
+import { startTestPostgres } from "../postgres";
+
+export const noPostgres = Boolean(process.env.SKIP_POSTGRES);
+export const SECRET = "a-root-secret-of-more-than-32-characters";
+export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
+
+/** Runs the built command line, with no settings but these. */
+export function countersign(args: string[], env: object) {
+  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
+    const options = { env: { PATH: process.env.PATH, ...env } };
+    execFile(process.execPath, ["dist/countersign.js", ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+/** A server that lasts as long as the test. */
+export async function serverWith(env: object) {
+  const server = await launchServer({ env });
+  onTestFinished(() => server.remove());
+  return server;
+}
+
+/** Gives a new path on each call, in a directory that lasts as long as the test file. */
+export function scratchPaths() {
+  const root = mkdtempSync(path.join(tmpdir(), "countersign-operating-"));
+  afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));
+  return (name = "data") => path.join(mkdtempSync(`${root}/`), name);
+}
+
+/** Gives the URL of a new, empty database on each call. */
+export function scratchDatabases() {
+  const names: string[] = [];
+  let server: Awaited<ReturnType<typeof startTestPostgres>>;
+  beforeAll(async () => {
+    if (!noPostgres) server = await startTestPostgres();
+  });
+  afterAll(async () => {
+    // A cluster of our own goes whole.
+    if (process.env.TEST_DATABASE_URL)
+      for (const name of names) await query(server.url, `drop database ${name} with (force)`);
+    await server?.stop();
+  });
+  return async (encoding = "UTF8") => {
+    const name = `countersign_test_${crypto.randomUUID().slice(0, 8)}`;
+    await query(server.url, `create database ${name} template template0 encoding '${encoding}' locale 'C'`);
+    names.push(name);
+    return new URL(name, server.url).href;
+  };
+}
+
+export function query(url: string, statement: string) {
+  const sql = postgres(url, { max: 1, onnotice: () => {} });
+  return sql.unsafe(statement).finally(() => sql.end());
+}
+
+/** A port on loopback that hands each connection to `onConnection`, until the test ends. */
+export async function openPort(onConnection = (_: Socket) => {}) {
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket.on("error", () => {}));
+    onConnection(socket);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const cut = () => {
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(() => {
+    server.close();
+    cut();
+  });
+  return { port: server.address().port, sockets, cut };
+}
+
+/** The way to a database, which can fall silent or break. */
+export async function wireTo(databaseUrl: string) {
+  const target = new URL(databaseUrl);
+  let state: "up" | "silent" | "broken" = "up";
+  const { port, cut } = await openPort((near) => {
+    if (state === "broken") return near.destroy();
+    const far = connect(Number(target.port || 5432), target.hostname).on("error", () => {});
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      from.on("data", (bytes) => state === "up" && to.write(bytes)).on("close", () => to.destroy());
+    }
+  });
+  return {
+    url: Object.assign(new URL(target), { host: `127.0.0.1:${port}` }).href,
+    /** Only silence leaves the open connections standing. */
+    set(next: typeof state) {
+      state = next;
+      if (next !== "silent") cut();
+    },
+  };
+}
