@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parseJson } from "@/lib/json/parse";
 import { jsonEquals, stringifyJson } from "@/lib/json/value";
 import { exactJson, plainJson } from "@/test/arbitraries";
-import { canonicalize, canonicalizeWithinLimits } from "./canonical";
+import { canonicalize, canonicalizeWithinLimits, settleArtefact } from "./canonical";
 import { GENESIS, linkOf, taskIdOf } from "./link";
 import { decodeNumbers, encodeNumbers } from "./numbers";
 import * as browser from "./sha256.browser";
@@ -37,6 +37,15 @@ test("an entry may be 64 levels deep and 1 MiB long, and no more", () => {
   expect(() => canonicalizeWithinLimits(sized(2 ** 20))).not.toThrow();
   expect(() => canonicalizeWithinLimits(nested(65))).toThrow(/64 levels/);
   expect(() => canonicalizeWithinLimits(sized(2 ** 20 + 1))).toThrow(/1 MiB/);
+});
+
+test("a settled artefact is written as before, and still counts towards depth and size", () => {
+  const artefact = JSON.parse(`{"b":"${"x".repeat(600_000)}","a":${"[".repeat(61)}${"]".repeat(61)}}`);
+  const before = canonicalize({ params: { artefact } });
+  settleArtefact(artefact);
+  expect(canonicalize({ params: { artefact } })).toBe(before);
+  expect(() => canonicalize({ params: [{ artefact }] })).toThrow(/64 levels/);
+  expect(() => canonicalizeWithinLimits([artefact, artefact])).toThrow(/1 MiB/);
 });
 
 test("any numbers pass through canonical JSON digit for digit", () => {

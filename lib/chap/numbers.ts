@@ -1,17 +1,20 @@
 import { toPointer } from "@/lib/json/pointer";
-import { isNumber, type JsonObject, mapLeaves, numberFrom } from "@/lib/json/value";
+import { isNumber, type JsonObject, mapLeaves, numberFrom, someLeaf } from "@/lib/json/value";
 import { tooLarge } from "./canonical";
 import { MAX_ENVELOPE_BYTES } from "./limits";
 
 /** `T` as the chain holds it: `numbers` points at the strings that stand for numbers. */
 export type Encoded<T> = T & { numbers?: string[] };
 
+const needsSpelling = (leaf: unknown): boolean => isNumber(leaf) && !Number.isSafeInteger(leaf);
+
 /** Turns each number that canonical JSON cannot hold into a string of its exact digits. */
 export function encodeNumbers<T extends JsonObject>(object: T): Encoded<T> {
+  if (!someLeaf(object, needsSpelling)) return object;
   const numbers: string[] = [];
   let length = 0;
   const encoded = mapLeaves(object, (leaf, path) => {
-    if (!isNumber(leaf) || Number.isSafeInteger(leaf)) return leaf;
+    if (!needsSpelling(leaf)) return leaf;
     const pointer = toPointer(path);
     // Each pointer repeats the keys above it, so a small input could spell out gigabytes of them.
     length += pointer.length;
@@ -19,7 +22,7 @@ export function encodeNumbers<T extends JsonObject>(object: T): Encoded<T> {
     numbers.push(pointer);
     return String(leaf);
   }) as T;
-  return numbers.length > 0 ? { ...encoded, numbers: numbers.sort() } : encoded;
+  return { ...encoded, numbers: numbers.sort() };
 }
 
 export function decodeNumbers<T extends JsonObject>(encoded: Encoded<T>): T {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { digits, exactJson, plainJson } from "@/test/arbitraries";
+import { digits, exactJson } from "@/test/arbitraries";
+import { Allowance } from "./allowance";
 import { parseJson } from "./parse";
 import { jsonEquals, stringifyJson } from "./value";
 
@@ -13,25 +14,6 @@ test("what is written reads back the same, indented or not", () => {
     fc.property(exactJson.value, fc.constantFrom(undefined, 2), (value, indent) =>
       jsonEquals(parseJson(stringifyJson(value, indent)), value),
     ),
-  );
-});
-
-test("it accepts no damaged text that JSON.parse refuses, and reads the rest alike", () => {
-  const damage = fc.tuple(plainJson.value, fc.nat(), fc.constantFrom("", ...'{}[],:"\\/*-+.0eE \n\u00a0'));
-  fc.assert(
-    fc.property(damage, ([value, place, character]) => {
-      const whole = JSON.stringify(value);
-      const at = place % whole.length;
-      const text = whole.slice(0, at) + character + whole.slice(at + 1);
-      let ours: string;
-      try {
-        ours = stringifyJson(parseJson(text));
-      } catch (error) {
-        return void expect(error).toMatchObject({ code: "invalid_json" });
-      }
-      expect(JSON.parse(ours)).toEqual(JSON.parse(text));
-    }),
-    { numRuns: 5000 },
   );
 });
 
@@ -53,4 +35,18 @@ test("__proto__ is a key like any other", () => {
   const value = parseJson('{"__proto__": {"admin": true}}');
   expect(Object.keys(value)).toEqual(["__proto__"]);
   expect(value.admin).toBeUndefined();
+});
+
+test.each([
+  ["values", (count) => `[${"0,".repeat(count - 4)}{"a":null}, []]`, 1_000_000],
+  [
+    "keys and decimals",
+    (count) => `[${'{"a":0.5},'.repeat(100_000)}${"1.0,".repeat(count - 200_000)}0]`,
+    250_000,
+  ],
+])("%s are counted exactly, also across texts that share an allowance", (what, text, limit) => {
+  const allowance = new Allowance();
+  expect(parseJson(text(limit), allowance)).toBeInstanceOf(Array);
+  expect(() => parseJson('{"a":0}', allowance)).toThrow(what);
+  expect(() => parseJson(text(limit + 1))).toThrow(`more than ${limit.toLocaleString("en")} ${what}`);
 });

@@ -1,14 +1,17 @@
 import { Problem } from "@/lib/problem";
-import { parseJson } from "./parse";
+import { Allowance } from "./allowance";
+import { MAX_NESTING } from "./faults";
+import { endOfString, parseJson } from "./parse";
 import type { Json } from "./value";
 
 /** Far more than any entry takes, however it is indented. */
 const MAX_VALUE_LENGTH = 64 * 1024 * 1024;
-const MAX_DEPTH = 80;
+/** A receipt is one value, and holds a call several times over. */
+const BODIES_IN_A_VALUE = 4;
 
 const NOT_SPACE = /[^ \t\r\n]/g;
 const END_OF_LITERAL = /[\s,\]}]/g;
-const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [...'"\\[]{}'].map((each) =>
+const [QUOTE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [...'"[]{}'].map((each) =>
   each.charCodeAt(0),
 );
 
@@ -88,11 +91,10 @@ export class JsonStream {
     for (let [at, depth] = [this.#at, 0]; at < text.length; at++) {
       const code = text.charCodeAt(at);
       if (code === QUOTE) {
-        for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++)
-          if (text.charCodeAt(at) === BACKSLASH) at++;
+        at = endOfString(text, at);
         if (at >= text.length) return undefined;
       } else if (code === OPEN_ARRAY || code === OPEN_OBJECT) {
-        if (++depth > MAX_DEPTH) this.#fail(`The JSON nests deeper than ${MAX_DEPTH} levels.`);
+        if (++depth > MAX_NESTING) this.#fail(`The JSON nests deeper than ${MAX_NESTING} levels.`);
       } else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) {
         depth--;
       }
@@ -103,12 +105,7 @@ export class JsonStream {
 
   #parse(text: string): Json {
     try {
-      // Text that the built-in parser gives back unchanged held nothing for it to lose, and it is far quicker.
-      const value = JSON.parse(text);
-      if (JSON.stringify(value) === text) return value;
-    } catch {}
-    try {
-      return parseJson(text);
+      return parseJson(text, new Allowance(BODIES_IN_A_VALUE));
     } catch (error) {
       return this.#fail((error as Error).message.replace(/ \(line \d+, column \d+\)/, ""));
     }

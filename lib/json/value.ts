@@ -46,7 +46,8 @@ export function childrenOf(value: Json): [string | number, Json][] {
 
 /** The value itself, and everything in it. */
 export function countValues(value: Json): number {
-  return childrenOf(value).reduce((count, [, child]) => count + countValues(child), 1);
+  const children = Array.isArray(value) ? value : isObject(value) ? Object.values(value) : undefined;
+  return children?.reduce<number>((count, child) => count + countValues(child), 1) ?? 1;
 }
 
 /** A deep copy in which `replace` has had its say on everything but the containers. */
@@ -65,7 +66,7 @@ export function mapLeaves(
     if (Array.isArray(node)) return node.map(child);
     if (!isObject(node)) return replace(node, path);
     const copy: JsonObject = {};
-    for (const [key, item] of Object.entries(node)) setMember(copy, key, child(item, key));
+    for (const key of Object.keys(node)) setMember(copy, key, child(node[key] as Json, key));
     return copy;
   };
   return visit(value);
@@ -95,6 +96,14 @@ export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
   return isNumber(a) && isNumber(b) && String(a) === String(b);
 }
 
+/** Whether `test` holds for anything in a value but its containers. */
+export function someLeaf(value: unknown, test: (leaf: unknown) => boolean): boolean {
+  if (Array.isArray(value)) return value.some((item) => someLeaf(item, test));
+  return isObject(value) ? Object.keys(value).some((key) => someLeaf(value[key], test)) : test(value);
+}
+
 export function stringifyJson(value: unknown, indent?: number): string {
-  return stringify(value, null, indent) ?? "null";
+  // The built-in writer is several times quicker, and most values hold nothing that it would respell.
+  const write = someLeaf(value, isLosslessNumber) ? stringify : JSON.stringify;
+  return write(value, null, indent) ?? "null";
 }

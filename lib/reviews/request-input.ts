@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { sha256 } from "#sha256";
-import { canonicalizeWithinLimits } from "@/lib/chap/canonical";
+import { settleArtefact } from "@/lib/chap/canonical";
 import type { Artefact, Call } from "@/lib/chap/envelope";
 import { MAX_ENVELOPE_BYTES } from "@/lib/chap/limits";
 import { encodeNumbers } from "@/lib/chap/numbers";
 import type { Task } from "@/lib/chap/task";
 import type { ToolDefinition } from "@/lib/db/schema";
 import { jsonObject, jsonValue, label, list, MAX_EXPIRY_SECONDS, parseInput } from "@/lib/input";
+import { Allowance } from "@/lib/json/allowance";
 import { parseJson } from "@/lib/json/parse";
 import { describePath } from "@/lib/json/pointer";
 import { isObject, type Json, type JsonObject, kindOf, memberOf, stringifyJson } from "@/lib/json/value";
@@ -61,15 +62,16 @@ export function parseSubmission(input: unknown): Submission {
     throw new Problem("invalid_input", `A request holds at most ${MAX_CALLS} calls.`);
 
   const ids = new Set<string>();
+  const allowance = new Allowance();
   let spelling = "";
   const submitted = sent.map(({ tool_name, tool_call_id, args, wants }) =>
     concerningCall(tool_call_id, () => {
       if (ids.has(tool_call_id))
         throw new Problem("invalid_input", "Another call has the same tool_call_id.");
       ids.add(tool_call_id);
-      const call = { tool: tool_name, args: readArgs(args), tool_call_id };
+      const call = { tool: tool_name, args: readArgs(args, allowance), tool_call_id };
       const artefact = encodeNumbers(call);
-      spelling += wants + canonicalizeWithinLimits(artefact);
+      spelling += wants + settleArtefact(artefact);
       if (spelling.length > MAX_ENCODED_CHARACTERS) {
         throw new Problem("too_large", "With this call the request needs over 16 MiB in the chain.");
       }
@@ -121,9 +123,9 @@ export function concerningCall<T>(toolCallId: string, work: () => T): T {
 }
 
 /** Models give arguments as an object or as its JSON text, and none at all as null or "". */
-function readArgs(args: Json | undefined): JsonObject {
+function readArgs(args: Json | undefined, allowance: Allowance): JsonObject {
   if (args === undefined || args === null || args === "") return {};
-  const value = typeof args === "string" ? concerning("args", () => parseJson(args)) : args;
+  const value = typeof args === "string" ? concerning("args", () => parseJson(args, allowance)) : args;
   if (isObject(value)) return value;
   throw new Problem("invalid_input", `args must be a JSON object, but is of type ${kindOf(value)}.`);
 }
