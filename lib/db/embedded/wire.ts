@@ -32,12 +32,14 @@ export class MessageSplitter {
   #measure(bytes: Buffer): number {
     const header = this.#typeBytes + 4;
     this.#needed = bytes.length < header ? header : this.#typeBytes + bytes.readUInt32BE(this.#typeBytes);
+    // A length of nought would otherwise be read as empty messages for ever.
+    if (this.#needed < header) throw new Error("A message is shorter than its own header.");
     return this.#needed;
   }
 }
 
 export function isCancelRequest(firstMessage: Buffer): boolean {
-  return firstMessage.readUInt32BE(4) === CANCEL_REQUEST_CODE;
+  return firstMessage.length >= 8 && firstMessage.readUInt32BE(4) === CANCEL_REQUEST_CODE;
 }
 
 /** Whether this exchange leaves the session outside any transaction, explicit or implicit. */
