@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkClaim, readRequest } from "./answers.js";
 import type { Approval, Args, Decision, ToolCall } from "./calls.js";
+import { type Endpoint, readApiKey, readUrl } from "./endpoint.js";
 import { CountersignError, RefusedError } from "./errors.js";
 import { type Exchange, send } from "./http.js";
 
@@ -12,11 +13,7 @@ const SHORTEST_POLL_MS = 500;
 const BRIEF_MS = 5000;
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
-export interface Settings {
-  /** Defaults to COUNTERSIGN_URL. */
-  url?: string;
-  /** Defaults to COUNTERSIGN_API_KEY. */
-  apiKey?: string;
+export interface Settings extends Endpoint {
   /** A label for what the calls belong to, such as "project:billing". */
   scope?: string;
   /** Seconds until the server closes undecided calls. */
@@ -40,20 +37,9 @@ export class Countersign {
   readonly #extras: object;
   readonly #log: (message: string) => void;
 
-  constructor({
-    url = process.env.COUNTERSIGN_URL,
-    apiKey = process.env.COUNTERSIGN_API_KEY,
-    ...settings
-  }: Settings = {}) {
-    const base = URL.parse(url?.trim() ?? "");
-    if (!base || !/^https?:$/.test(base.protocol) || base.href !== `${base.origin}/`)
-      throw new CountersignError(
-        "COUNTERSIGN_URL must be an http or https address with nothing after the port.",
-      );
-    this.#apiKey = apiKey?.trim() ?? "";
-    if (!/^[!-~]+$/.test(this.#apiKey))
-      throw new CountersignError("COUNTERSIGN_API_KEY must be set, in ASCII without spaces.");
-    this.#base = new URL("/api/v1/", base);
+  constructor(settings: Settings = {}) {
+    this.#base = new URL("/api/v1/", readUrl(settings));
+    this.#apiKey = readApiKey(settings);
     this.#extras = { scope: settings.scope, expires_in: settings.expiresIn };
     this.#log = settings.log ?? console.warn;
   }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { BadAnswerError, RefusedError } from "./errors.js";
 
 const PAUSE_MS = { first: 250, longest: 10_000 };
+const LONGEST_RETRY_AFTER_MS = 3600_000;
 /** Longer than the server holds a poll. A connection that is silent for this long is dead. */
 const SILENCE_MS = 45_000;
 
@@ -49,12 +50,18 @@ async function attempt(url: URL, init: RequestInit, signal?: AbortSignal): Promi
   signal?.addEventListener("abort", abort);
   try {
     const response = await fetch(url, { ...init, redirect: "manual", signal: cutOff.signal });
-    const seconds = Math.min(Number(response.headers.get("retry-after")) || 0, 3600);
-    return { status: response.status, text: await response.text(), retryAfterMs: seconds * 1000 };
+    return { status: response.status, text: await response.text(), retryAfterMs: retryAfterMs(response) };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
   }
+}
+
+/** The header holds either seconds or a date. */
+function retryAfterMs({ headers }: Response): number {
+  const value = headers.get("retry-after") ?? "";
+  const asked = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Math.min(Math.max(asked || 0, 0), LONGEST_RETRY_AFTER_MS);
 }
 
 function mayPass(status: number): boolean {
