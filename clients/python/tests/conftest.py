@@ -5,10 +5,13 @@ from threading import Thread
 
 import pytest
 
-from support.mock import MockServer
+from support.memory import sound_routes
+from support.mock import MOCK_KEY, MockServer
 from support.server import Server, Workspace
 
 os.environ.update(PYDANTIC_AI_NO_VERSION_CHECK="1", PYDANTIC_AI_NO_BANNER="1", no_proxy="127.0.0.1")
+for name in [name for name in os.environ if name.startswith("COUNTERSIGN_")]:
+    del os.environ[name]
 
 
 @pytest.fixture(scope="session")
@@ -36,9 +39,16 @@ def mock(monkeypatch):
     with MockServer() as mock:
         Thread(target=mock.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("COUNTERSIGN_URL", mock.url)
-        monkeypatch.setenv("COUNTERSIGN_API_KEY", "key")
+        monkeypatch.setenv("COUNTERSIGN_API_KEY", MOCK_KEY)
         yield mock
         mock.shutdown()
+
+
+@pytest.fixture
+def memory_mock(mock):
+    """The mock, with memory that works and always recalls the same packet."""
+    mock.routes = sound_routes()
+    return mock
 
 
 @pytest.fixture

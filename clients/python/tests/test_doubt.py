@@ -132,6 +132,22 @@ def test_retry_after_is_honoured(mock, when):
     assert mock.heard[1].at - mock.heard[0].at >= 1
 
 
+def test_a_rate_limit_at_every_stage_delays_the_call_and_runs_it_once(mock):
+    payer = Payer(Countersign())
+    ran_while_limited = []
+
+    def limited(_):
+        ran_while_limited.append(len(payer.ran))
+        return Reply(answer(), 429, {"retry-after": "0"})
+
+    decided = answer(results={"metadata": {"c1": {"review_id": "tsk_1"}}})
+    claimed = {"id": "tsk_1", "run": {"status": "unknown"}}
+    mock.replies = [each for body in (PENDING, decided, claimed, {}) for each in (limited, Reply(body))]
+    payer.run()
+    assert (ran_while_limited, payer.ran) == ([0, 0, 0, 1], [TO_ALICE])
+    assert mock.heard[-1].path == "/api/v1/reviews/tsk_1/outcome"
+
+
 def test_a_server_that_stays_down_means_denial_at_the_timeout(mock, caplog):
     mock.replies = [HANG_UP]
     payer = Payer(Countersign(timeout=0.2))

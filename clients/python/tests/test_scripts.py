@@ -8,7 +8,7 @@ import pytest
 from support.server import PATIENCE_SECONDS, ROOT
 
 EXAMPLE = ROOT / "clients/python/examples/transfer.py"
-MANUAL = [ROOT / "README.md", ROOT / "docs/python-client.md"]
+MANUAL = [ROOT / "README.md", ROOT / "docs/python-client.md", ROOT / "docs/python-memory.md"]
 EDIT = {"args": '{"amount": 50, "to": "acct-7"}', "rationale": "Above the limit"}
 
 
@@ -45,6 +45,23 @@ def test_the_example(workspace, launch, decision, fields, ran, told):
     output, _ = finish(process)
     assert executions(output) == ran
     assert told in output.partition("model was told: ")[2]
+
+
+def test_the_example_of_recall(workspace, launch):
+    process = launch(EXAMPLE.with_name("recall.py"))
+    workspace.decide_next("edit", **EDIT)
+    output, _ = finish(process)
+    assert executions(output) == ["amount=50 to=acct-7"]
+    assert output.partition("second run: ")[2].count("Above the limit") == 1
+
+
+@pytest.mark.usefixtures("manual")
+def test_the_manuals_agent_with_memory(workspace, launch):
+    process = launch("remembering.py")
+    workspace.decide_next("edit", **EDIT)
+    output, errors = finish(process)
+    assert executions(output) == ["amount=50 to=acct-7"]
+    assert "Carrying on" not in errors
 
 
 def test_ctrl_c_takes_the_call_out_of_the_queue(workspace, launch):

@@ -6,7 +6,7 @@ from typing import Any
 
 import anyio
 from pydantic_ai import DeferredToolRequests, DeferredToolResults, RunContext, ToolDefinition
-from pydantic_ai.capabilities import RawToolArgs
+from pydantic_ai.capabilities import AbstractCapability, RawToolArgs
 from pydantic_ai.messages import ToolCallPart
 
 from ._errors import SettingsError
@@ -15,20 +15,23 @@ from ._paused import PausedRun
 from ._request import WITHDRAWAL_SECONDS, ReviewRequest
 from ._results import EDIT_NOTE, timed_out
 from ._run_once import RunsOnce
-from ._settings import check_options, read_api_key, read_url
+from ._scope import Scoped, read_scope, stated_scope
+from ._settings import check_options, read_endpoint
 from ._submission import Submission
 
 
 @dataclass(kw_only=True)
-class Countersign(RunsOnce):
+class Countersign(RunsOnce, Scoped):
     """Holds an agent's deferred tool calls until they are decided in Countersign."""
 
     url: str | None = None
     """The server's address. Defaults to COUNTERSIGN_URL."""
     api_key: str | None = field(default=None, repr=False)
     """The agent's key. Defaults to COUNTERSIGN_API_KEY."""
+    allow_insecure_http: bool | None = None
+    """True allows plain http to another machine. Defaults to COUNTERSIGN_ALLOW_INSECURE_HTTP."""
     scope: str | None = None
-    """A label for what the calls belong to, such as "project:billing"."""
+    """What the calls belong to, such as "project:billing". Defaults to Memory's, or COUNTERSIGN_SCOPE."""
     editable: bool = True
     """Whether reviewers may change the arguments."""
     expires_in: int | None = None
@@ -41,11 +44,11 @@ class Countersign(RunsOnce):
     """False leaves the calls of a cancelled run in the queue, for an agent that will resume its history."""
 
     def __post_init__(self) -> None:
-        self._url = read_url(self.url)
-        self._api_key = read_api_key(self.api_key)
+        self._endpoint = read_endpoint(self.url, self.api_key, self.allow_insecure_http)
         self._runs = {}
+        if self.scope is not None:
+            read_scope(self.scope)
         check_options(
-            scope=self.scope,
             expires_in=self.expires_in,
             timeout=self.timeout,
             editable=self.editable,
@@ -58,8 +61,8 @@ class Countersign(RunsOnce):
     async def collect(self, paused: PausedRun, *, wait: bool = False) -> DeferredToolResults | None:
         """The `deferred_tool_results` that resume a paused run, or None while any call is undecided."""
         key = idempotency_key(paused.requests, paused.messages)
-        submission = Submission(paused.requests, key, self._extras())
-        async with ReviewRequest(self._url, self._api_key, submission) as request:
+        submission = Submission(paused.requests, key, self._extras(self))
+        async with ReviewRequest(self._endpoint, submission) as request:
             return await (request.wait() if wait else request.look())
 
     def collect_sync(self, paused: PausedRun, *, wait: bool = False) -> DeferredToolResults | None:
@@ -68,12 +71,16 @@ class Countersign(RunsOnce):
         with closing(asyncio.new_event_loop()) as loop:
             return loop.run_until_complete(self.collect(paused, wait=wait))
 
+    async def before_run(self, ctx: RunContext[Any]) -> None:
+        """Scopes that disagree stop the run now, and not at its first call."""
+        stated_scope(ctx.root_capability)
+
     async def handle_deferred_tool_calls(
         self, ctx: RunContext[Any], *, requests: DeferredToolRequests
     ) -> DeferredToolResults | None:
-        extras = self._extras(run_id=ctx.run_id, conversation_id=ctx.conversation_id)
+        extras = self._extras(ctx.root_capability, run_id=ctx.run_id, conversation_id=ctx.conversation_id)
         submission = Submission(requests, idempotency_key(requests, ctx.messages), extras, ctx.tools)
-        async with ReviewRequest(self._url, self._api_key, submission) as request:
+        async with ReviewRequest(self._endpoint, submission) as request:
             if not self.wait:
                 return await request.look()
             try:
@@ -93,11 +100,11 @@ class Countersign(RunsOnce):
             ctx.enqueue(note)
         return args
 
-    def _extras(self, **ids: str | None) -> dict[str, Any]:
+    def _extras(self, root: AbstractCapability[Any] | None, **ids: str | None) -> dict[str, Any]:
         # Should the withdrawal never arrive, the server closes the calls soon after the timeout.
         backstop = math.ceil(self.timeout) + WITHDRAWAL_SECONDS if self.timeout else None
         return {
-            "scope": self.scope,
+            "scope": stated_scope(root or self),
             "editable": self.editable,
             "expires_in": self.expires_in or backstop,
         } | ids

@@ -8,8 +8,8 @@ import httpx2
 
 from . import _exact_json
 from ._errors import BadAnswerError, CountersignError
-from ._http import content_of
-from ._settings import read_api_key, read_url
+from ._http import client_options, content_of
+from ._settings import read_endpoint
 
 TIMEOUT_SECONDS = 60
 
@@ -22,12 +22,11 @@ class Workspace:
 class RemoteCoordinator:
     """Stands in for `chap_coordinator.Coordinator`. With a relay key it records others' decisions."""
 
-    def __init__(self, url: str | None = None, api_key: str | None = None) -> None:
-        self._http = httpx2.Client(
-            base_url=read_url(url),
-            headers={"authorization": f"Bearer {read_api_key(api_key)}", "content-type": "application/json"},
-            timeout=TIMEOUT_SECONDS,
-        )
+    def __init__(
+        self, url: str | None = None, api_key: str | None = None, *, allow_insecure_http: bool | None = None
+    ) -> None:
+        endpoint = read_endpoint(url, api_key, allow_insecure_http)
+        self._http = httpx2.Client(**client_options(endpoint, "/"), timeout=TIMEOUT_SECONDS)
         self.workspaces: dict[str, Workspace] = {}
         """Where adapters look when they are refused a workspace, to learn that it exists already."""
 

@@ -1,7 +1,9 @@
 """HTTP that waits through outages and gives up on refusals."""
 
+import functools
 import logging
 import random
+import ssl
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
@@ -12,6 +14,7 @@ import anyio
 import httpx2
 
 from ._errors import BadAnswerError, RefusedError
+from ._settings import Endpoint
 
 POLL_SECONDS = 30
 FIRST_PAUSE_SECONDS = 0.25
@@ -22,13 +25,20 @@ TRY_LATER = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 log = logging.getLogger("countersign")
 
 
-def connect(url: str, api_key: str) -> httpx2.AsyncClient:
+def connect(endpoint: Endpoint, path: str = "/api/v1") -> httpx2.AsyncClient:
     """A client for one job, because one agent may run on several event loops."""
-    return httpx2.AsyncClient(
-        base_url=httpx2.URL(url).join("/api/v1"),
-        headers={"authorization": f"Bearer {api_key}"},
-        timeout=httpx2.Timeout(POLL_SECONDS + 15, connect=10),
-    )
+    timeout = httpx2.Timeout(POLL_SECONDS + 15, connect=10)
+    return httpx2.AsyncClient(**client_options(endpoint, path), timeout=timeout)
+
+
+def client_options(endpoint: Endpoint, path: str) -> dict[str, Any]:
+    return {
+        "base_url": endpoint.url.join(path),
+        "headers": {"authorization": f"Bearer {endpoint.api_key}", "content-type": "application/json"},
+        "verify": _tls_context(),
+        # HTTP_PROXY would carry the key off this machine, in the clear.
+        "trust_env": not endpoint.is_plain_loopback,
+    }
 
 
 async def send(http: httpx2.AsyncClient, method: str, path: str, **options: Any) -> bytes:
@@ -42,14 +52,27 @@ async def send(http: httpx2.AsyncClient, method: str, path: str, **options: Any)
         except httpx2.DecodingError as error:
             raise BadAnswerError(f"Countersign's answer cannot be decoded: {error}") from error
         else:
-            if not response.is_server_error and response.status_code not in TRY_LATER:
+            if not may_pass(response.status_code):
                 return content_of(response)
-            trouble, asked_pause = f"HTTP {response.status_code}", _retry_after(response)
+            trouble, asked_pause = f"HTTP {response.status_code}", retry_after(response)
         if pause == FIRST_PAUSE_SECONDS:
             log.warning("Countersign is unavailable at %s (%s). Still trying.", http.base_url, trouble)
         # Jitter keeps a fleet of agents from returning at the same moment.
-        await anyio.sleep(min(asked_pause, LONGEST_RETRY_AFTER_SECONDS) + pause * random.uniform(0.5, 1))
+        await anyio.sleep(asked_pause + pause * random.uniform(0.5, 1))
         pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+
+
+def may_pass(status: int) -> bool:
+    return status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in TRY_LATER
+
+
+def retry_after(response: httpx2.Response) -> float:
+    value, seconds = response.headers.get("retry-after", ""), 0.0
+    with suppress(ValueError, OverflowError):
+        seconds = (
+            float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
+        )
+    return min(max(0, seconds), LONGEST_RETRY_AFTER_SECONDS)
 
 
 def content_of(response: httpx2.Response) -> bytes:
@@ -69,10 +92,7 @@ def _refusal(response: httpx2.Response) -> RefusedError:
     return RefusedError(response.status_code, "unknown", response.text[:200] or response.reason_phrase)
 
 
-def _retry_after(response: httpx2.Response) -> float:
-    value = response.headers.get("retry-after", "")
-    if value.isdecimal():
-        return float(value)
-    with suppress(ValueError, OverflowError):
-        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
-    return 0
+@functools.cache
+def _tls_context() -> ssl.SSLContext:
+    """Loading certificates blocks the event loop for tens of milliseconds, so it is done once."""
+    return httpx2.create_ssl_context()

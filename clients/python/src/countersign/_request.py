@@ -9,6 +9,7 @@ from ._answer import Answer, read_answer
 from ._errors import CountersignError, RefusedError
 from ._http import POLL_SECONDS, connect, log, send
 from ._results import to_results
+from ._settings import Endpoint
 from ._submission import Submission
 
 SHORTEST_POLL_SECONDS = 0.5
@@ -17,11 +18,11 @@ MAX_BODY_BYTES = 8 * 1024 * 1024
 
 
 class ReviewRequest:
-    def __init__(self, url: str, api_key: str, submission: Submission) -> None:
+    def __init__(self, endpoint: Endpoint, submission: Submission) -> None:
         self._submission = submission
         self._id: str | None = None
         self._last_report = ""
-        self._http = connect(url, api_key)
+        self._http = connect(endpoint)
 
     async def __aenter__(self) -> "ReviewRequest":
         return self
@@ -63,7 +64,7 @@ class ReviewRequest:
         if len(body) > MAX_BODY_BYTES:
             # The server's own 413 can be lost when it hangs up mid-upload, which would look like an outage.
             raise RefusedError(413, "too_large", "The body is larger than 8 MiB.")
-        headers = {"idempotency-key": self._submission.key, "content-type": "application/json"}
+        headers = {"idempotency-key": self._submission.key}
         return await self._ask("POST", "requests", content=body, headers=headers)
 
     async def _ask(self, method: str, path: str, **options: Any) -> Answer:

@@ -10,6 +10,7 @@ from ._answer import Answer, Approved, Denied, Returned, Review, Unanswered
 
 EDIT_NOTE = "countersign_edit_note"
 """Where an edited call's metadata holds what to tell the model, until that call is about to run."""
+EDIT_NOTE_OPENING = "A reviewer edited your call to"
 
 
 def to_results(answer: Answer, requests: DeferredToolRequests) -> DeferredToolResults | None:
@@ -52,7 +53,7 @@ def _refusal(review: Review, message: str) -> str:
 
 def _edit_note(review: Review, rationale: str | None) -> str:
     return (
-        f"A reviewer edited your call to {review.tool_name} ({review.tool_call_id}). Its result is for "
+        f"{EDIT_NOTE_OPENING} {review.tool_name} ({review.tool_call_id}). Its result is for "
         f"{_exact_json.dumps(review.args)}, not for the arguments you gave. Do not repeat the original call."
         + (f" Reason: {rationale}" if rationale else "")
     )

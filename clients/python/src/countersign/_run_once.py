@@ -17,13 +17,13 @@ from pydantic_ai.messages import ToolCallPart
 from . import _exact_json
 from ._http import connect
 from ._run import Run, snapshot
+from ._settings import Endpoint
 
 
 class RunsOnce(AbstractCapability[Any]):
     """Claims each call that Countersign approved before it runs, and reports what ran."""
 
-    _url: str
-    _api_key: str
+    _endpoint: Endpoint
     _runs: dict[tuple[str | None, str], Run]
 
     def get_ordering(self) -> CapabilityOrdering:
@@ -82,7 +82,7 @@ class RunsOnce(AbstractCapability[Any]):
         if key not in self._runs:
             self._runs[key] = Run(review_id, snapshot(args), snapshot(args))
         run = self._runs[key]
-        async with connect(self._url, self._api_key) as http:
+        async with connect(self._endpoint) as http:
             try:
                 await run.claim(http)
                 return await _execute(run, http, handler, args)

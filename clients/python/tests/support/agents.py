@@ -29,16 +29,20 @@ def call(tool="transfer", args=TO_ALICE, id="c1"):
 
 
 class Payer:
-    """An agent whose model makes the given calls, one list a step. `ran` holds every execution."""
+    """An agent whose model makes the given calls, one list a step.
+
+    `ran` holds every execution, and `inputs` what the model was given at each step.
+    """
 
     def __init__(self, countersign, *steps, model=None, others=()):
         self.steps = steps or [[call()]]
         self.ran = []
         self.told = ""
+        self.inputs = []
         self.agent = Agent(
             model or FunctionModel(self._respond),
             toolsets=[self._tools()],
-            capabilities=[countersign, *others],
+            capabilities=[each for each in (countersign, *others) if each],
             output_type=[str, DeferredToolRequests],
         )
 
@@ -59,6 +63,7 @@ class Payer:
         return outcome
 
     def _respond(self, messages, info):
+        self.inputs.append(messages)
         requests = [message for message in messages[1:] if message.kind == "request"]
         self.told = "\n".join(str(part.content) for request in requests for part in request.parts)
         step = sum(message.kind == "response" for message in messages)
