@@ -11,6 +11,8 @@ import type { NotifySettings } from "@/lib/notify/settings";
 export interface Access {
   auth: Auth;
   operatorKey: string | undefined;
+  /** False where the operator has turned them off. */
+  passwords: boolean;
 }
 
 /** What the process holds once, for every operation to use. */
@@ -34,6 +36,15 @@ export interface Actor extends Author {
   relay?: boolean;
   /** Present only for a person who is signed in. */
   user?: { id: string; name: string; email: string };
+}
+
+/** For the operations that a browser may reach before it is signed in. */
+export interface Visitor extends Services {
+  browser: {
+    address: string;
+    /** Shows that it has signed in to some account before. */
+    mark?: string;
+  };
 }
 
 /** Every operation's first argument. */

@@ -2,41 +2,53 @@
 
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
-import { adoptCookies, attempt, chooseWorkspace, localPath } from "@/app/session";
+import { adoptCookies, attempt, beginSession, currentVisitor, localPath } from "@/app/session";
 import type { EntryState } from "@/components/entry/entry-form";
 import { acceptInvitation } from "@/lib/access/accept-invitation";
-import { signIn, signOut } from "@/lib/access/accounts";
+import { signIn } from "@/lib/access/passwords";
+import { resetPassword } from "@/lib/access/reset-password";
+import { type NewSession, signOut } from "@/lib/access/sessions";
 import { setUp } from "@/lib/access/set-up";
+import type { Visitor } from "@/lib/context";
 import { sharedServices } from "@/lib/server/shared";
 
 type Fields = Record<string, string>;
 
-/** Signs in with whatever credentials `prepare` gives, or returns the form with the reason why not. */
-async function enter(form: FormData, prepare: (fields: Fields) => Promise<Fields>): Promise<EntryState> {
+/** Runs a form's operation, which says where to go next, or returns the form with the reason why not. */
+async function submit(
+  form: FormData,
+  operation: (visitor: Visitor, fields: Fields) => Promise<string>,
+): Promise<EntryState> {
   const fields = Object.fromEntries(form) as Fields;
-  const outcome = await attempt(async () => signIn(sharedServices(), await prepare(fields)));
+  const outcome = await attempt(async () => operation(await currentVisitor(), fields));
   if (!outcome.ok) return { error: outcome.message, values: { ...fields, password: "" } };
-  await adoptCookies(outcome.value.headers);
-  redirect(localPath(fields.next));
+  redirect(outcome.value);
+}
+
+function enter(
+  form: FormData,
+  operation: (visitor: Visitor, fields: Fields) => Promise<NewSession>,
+): Promise<EntryState> {
+  return submit(form, async (visitor, fields) => {
+    await beginSession(await operation(visitor, fields));
+    return localPath(fields.next);
+  });
 }
 
 export async function signInAction(_: EntryState, form: FormData): Promise<EntryState> {
-  return enter(form, async (fields) => fields);
+  return enter(form, signIn);
 }
 
 export async function setUpAction(_: EntryState, form: FormData): Promise<EntryState> {
-  return enter(form, async (fields) => {
-    await setUp(sharedServices(), fields);
-    return fields;
-  });
+  return enter(form, setUp);
 }
 
 export async function acceptInvitationAction(_: EntryState, form: FormData): Promise<EntryState> {
-  return enter(form, async (fields) => {
-    const { email, workspace } = await acceptInvitation(sharedServices(), fields);
-    await chooseWorkspace(workspace);
-    return { ...fields, email };
-  });
+  return enter(form, acceptInvitation);
+}
+
+export async function resetPasswordAction(_: EntryState, form: FormData): Promise<EntryState> {
+  return enter(form, resetPassword);
 }
 
 export async function signOutAction(): Promise<never> {

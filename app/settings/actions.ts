@@ -1,12 +1,11 @@
 "use server";
 
-import { headers } from "next/headers";
-import { act, adoptCookies } from "@/app/session";
-import { changePassword } from "@/lib/access/accounts";
+import { act, beginSession, currentVisitor } from "@/app/session";
 import { type AddedMember, addMember } from "@/lib/access/add-member";
 import { removeMember, setRole } from "@/lib/access/change-member";
 import { createWorkspace, workspaceIdFor } from "@/lib/access/create-workspace";
 import { createKey, revokeKey } from "@/lib/access/keys";
+import { changePassword } from "@/lib/access/passwords";
 import { parseJson } from "@/lib/json/parse";
 import { createWebhook, deleteWebhook, testWebhook } from "@/lib/notify/webhooks";
 import { type PolicyPreview, previewPolicy } from "@/lib/policy/preview-policy";
@@ -47,7 +46,9 @@ export async function createWorkspaceAction(
 }
 
 export async function changePasswordAction(workspace: string, fields: Fields): Promise<Outcome<void>> {
-  return act(workspace, async (ctx) => adoptCookies(await changePassword(ctx, await headers(), fields)));
+  return act(workspace, async (ctx) =>
+    beginSession(await changePassword({ ...ctx, ...(await currentVisitor()) }, fields)),
+  );
 }
 
 /** Rules travel as JSON text, so that the numbers in their conditions keep their digits. */

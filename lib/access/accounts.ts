@@ -1,87 +1,70 @@
-import { isAPIError } from "better-auth/api";
-import { hashPassword } from "better-auth/crypto";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Services } from "@/lib/context";
 import type { Queryable } from "@/lib/db/client";
-import { accounts, users } from "@/lib/db/schema";
-import { parseInput } from "@/lib/input";
+import { accounts, sessions, users, verifications } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
-import { PASSWORD_LENGTH } from "./auth";
 import { newId } from "./tokens";
 
 export const email = z.string().trim().toLowerCase().max(254).pipe(z.email("That is not an email address."));
 
-export const newPassword = z
-  .string()
-  .min(PASSWORD_LENGTH.min, `At least ${PASSWORD_LENGTH.min} characters.`)
-  .max(PASSWORD_LENGTH.max, `At most ${PASSWORD_LENGTH.max} characters.`);
+export interface Account {
+  id: string;
+  email: string;
+  /** It is known to be its address's owner's. Otherwise any admin may have made it in their name. */
+  vouched: boolean;
+}
 
-export { hashPassword };
+/** A way to sign in to an account: a password, or an identity at a provider. */
+export type Login = { passwordHash: string } | { issuer: string; subject: string };
 
-export async function findAccount(
-  db: Queryable,
-  address: string,
-): Promise<{ id: string; vouched: boolean } | undefined> {
-  const [user] = await db
-    .select({ id: users.id, vouched: users.emailVerified })
-    .from(users)
-    .where(eq(users.email, address));
-  return user;
+/** What better-auth calls the provider of a password. */
+export const PASSWORD_PROVIDER = "credential";
+
+export const accountColumns = { id: users.id, email: users.email, vouched: users.emailVerified };
+
+export async function findAccount(db: Queryable, address: string): Promise<Account | undefined> {
+  const [account] = await db.select(accountColumns).from(users).where(eq(users.email, address));
+  return account;
 }
 
 /** Writes better-auth's rows itself, so that the account and its membership commit together. */
 export async function createAccount(
   tx: Queryable,
-  person: { email: string; name: string; passwordHash: string; vouched: boolean },
-): Promise<string> {
+  { email, name, vouched }: { email: string; name: string; vouched: boolean },
+  login: Login | undefined,
+): Promise<Account> {
   const id = newId("usr");
   const { count } = await tx
     .insert(users)
-    .values({ id, email: person.email, name: person.name, emailVerified: person.vouched })
+    .values({ id, email, name, emailVerified: vouched })
     .onConflictDoNothing();
-  if (count === 0) throw new Problem("already_exists", `${person.email} already has an account.`);
-  await tx.insert(accounts).values({
-    id: newId("acc"),
-    userId: id,
-    accountId: id,
-    providerId: "credential",
-    password: person.passwordHash,
-  });
-  return id;
+  if (count === 0) throw new Problem("already_exists", `${email} already has an account.`);
+  if (login) await addLogin(tx, id, login);
+  return { id, email, vouched };
 }
 
-const credentials = z.object({ email, password: z.string() });
-
-/** Returns the headers that set the session's cookie. */
-export async function signIn(
-  { auth }: Services,
-  input: unknown,
-): Promise<{ userId: string; headers: Headers }> {
-  const { headers, response } = await auth.api
-    .signInEmail({ body: parseInput(credentials, input), returnHeaders: true })
-    .catch(refuseAs("unauthenticated", "That email and password do not match."));
-  return { userId: response.user.id, headers };
+export async function addLogin(tx: Queryable, userId: string, login: Login): Promise<void> {
+  const columns =
+    "passwordHash" in login
+      ? { providerId: PASSWORD_PROVIDER, accountId: userId, password: login.passwordHash }
+      : { providerId: login.issuer, accountId: login.subject };
+  await tx.insert(accounts).values({ id: newId("acc"), userId, ...columns });
 }
 
-export async function signOut({ auth }: Services, headers: Headers): Promise<Headers> {
-  return (await auth.api.signOut({ headers, returnHeaders: true })).headers;
+/** Makes whatever relies on an account's logins, or changes them, take turns until `tx` ends. */
+export async function lockAccount(tx: Queryable, userId: string): Promise<void> {
+  await tx.select({ locked: sql`1` }).from(users).where(eq(users.id, userId)).for("no key update");
 }
 
-const passwordChange = z.object({ current: z.string(), password: newPassword });
-
-/** Ends the person's other sessions, and returns the headers that begin a new one. */
-export async function changePassword({ auth }: Services, headers: Headers, input: unknown): Promise<Headers> {
-  const { current, password } = parseInput(passwordChange, input);
-  const body = { currentPassword: current, newPassword: password, revokeOtherSessions: true };
-  const changed = await auth.api
-    .changePassword({ headers, body, returnHeaders: true })
-    .catch(refuseAs("forbidden", "Your current password is wrong."));
-  return changed.headers;
+/** Ends every session and reset link of a locked account. */
+export async function endSessions(tx: Queryable, userId: string): Promise<void> {
+  await tx.delete(sessions).where(eq(sessions.userId, userId));
+  await tx.delete(verifications).where(eq(verifications.identifier, userId));
 }
 
-function refuseAs(...problem: ConstructorParameters<typeof Problem>): (error: unknown) => never {
-  return (error) => {
-    throw isAPIError(error) && error.statusCode < 500 ? new Problem(...problem) : error;
-  };
+/** Leaves a locked account with no way in but `login`. */
+export async function replaceLogins(tx: Queryable, userId: string, login: Login | undefined): Promise<void> {
+  await tx.delete(accounts).where(eq(accounts.userId, userId));
+  await endSessions(tx, userId);
+  if (login) await addLogin(tx, userId, login);
 }

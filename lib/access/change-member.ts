@@ -1,13 +1,14 @@
-import { and, eq, isNotNull, ne, type SQL } from "drizzle-orm";
+import { and, eq, isNotNull, ne } from "drizzle-orm";
 import { z } from "zod";
 import { PERSON_ROLES } from "@/lib/chap/envelope";
 import type { Context } from "@/lib/context";
 import type { Queryable } from "@/lib/db/client";
-import { keys, members } from "@/lib/db/schema";
+import { members } from "@/lib/db/schema";
 import { label, parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
 import { Problem } from "@/lib/problem";
-import { manage } from "./manage";
+import { expel, isMember, manage } from "./manage";
+import { announceAccessChange } from "./watch-access";
 
 const memberInput = z.object({ participant: label(300) });
 
@@ -24,16 +25,11 @@ export async function setRole(ctx: Context, input: unknown): Promise<void> {
 /** Their keys and any open invitation go with them. Their account and their past decisions stay. */
 export async function removeMember(ctx: Context, input: unknown): Promise<void> {
   const { participant } = parseInput(memberInput, input);
-  await manage(ctx, [participant], async (draft, tx) => {
+  const affected = await manage(ctx, [participant], async (draft, tx) => {
     await checkMayLoseRole(draft, tx, participant);
-    const revoked = await tx
-      .delete(keys)
-      .where(and(eq(keys.workspace, draft.workspace.id), eq(keys.participant, participant)))
-      .returning({ key_id: keys.id, participant: keys.participant });
-    for (const key of revoked) draft.append("countersign.revoke_key", ctx.actor.participant, key);
-    await tx.delete(members).where(isMember(draft, participant));
-    draft.append("countersign.remove_member", ctx.actor.participant, { participant });
+    return expel(draft, tx, ctx.actor.participant, participant);
   });
+  announceAccessChange(ctx, affected);
 }
 
 async function checkMayLoseRole(draft: Draft, tx: Queryable, participant: string): Promise<void> {
@@ -51,8 +47,4 @@ async function checkMayLoseRole(draft: Draft, tx: Queryable, participant: string
   );
   if (otherAdmins === 0)
     throw new Problem("last_admin", "A workspace needs an admin. Appoint another first.");
-}
-
-function isMember(draft: Draft, participant: string): SQL | undefined {
-  return and(eq(members.workspace, draft.workspace.id), eq(members.participant, participant));
 }

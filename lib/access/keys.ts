@@ -8,6 +8,7 @@ import { Problem } from "@/lib/problem";
 import { currentRole, enrol } from "./manage";
 import { may, requirePermission } from "./permissions";
 import { hashToken, newId, newToken } from "./tokens";
+import { announceAccessChange, confirmAccess } from "./watch-access";
 
 export const keyInput = z.object({
   participant: z
@@ -36,7 +37,7 @@ export async function createKey(ctx: Context, input: unknown): Promise<{ id: str
   if (isPerson && relay)
     throw new Problem("invalid_input", "A relay is an agent or a service, never a person.");
 
-  return ctx.ledger.transact(actor, { participants: [participant] }, async (draft, tx) => {
+  const made = await ctx.ledger.transact(actor, { participants: [participant] }, async (draft, tx) => {
     if (!isPerson) {
       requirePermission(currentRole(ctx, draft), "manage");
     } else if (actor.role !== "operator" && actor.participant !== participant) {
@@ -54,6 +55,9 @@ export async function createKey(ctx: Context, input: unknown): Promise<{ id: str
     draft.append("countersign.create_key", actor.participant, { key_id: id, participant, relay });
     return { id, key };
   });
+  // Or a credential could outlive its revocation, through a key that it asked for at that moment.
+  await confirmAccess(ctx);
+  return made;
 }
 
 /** Admins revoke any key; other people, their own. */
@@ -70,6 +74,7 @@ export async function revokeKey(ctx: Context, input: unknown): Promise<void> {
     if (!key) throw new Problem("not_found", "There is no such key.");
     draft.append("countersign.revoke_key", actor.participant, key);
   });
+  announceAccessChange(ctx, [id]);
 }
 
 export type KeySummary = Pick<

@@ -1,7 +1,8 @@
+import { and, eq, type SQL } from "drizzle-orm";
 import type { Role } from "@/lib/chap/envelope";
 import type { Context } from "@/lib/context";
 import type { Queryable } from "@/lib/db/client";
-import { members } from "@/lib/db/schema";
+import { keys, members } from "@/lib/db/schema";
 import type { Draft } from "@/lib/ledger/draft";
 import { requirePermission } from "./permissions";
 
@@ -35,4 +36,31 @@ export async function enrol(
   await tx.insert(members).values({ ...member, workspace: draft.workspace.id });
   draft.append("participant.join", participant, { type, display_name: name });
   draft.append("countersign.set_role", by, { participant, role });
+}
+
+/** Returns the ids of the keys. */
+export async function revokeKeysOf(
+  draft: Draft,
+  tx: Queryable,
+  by: string,
+  participant: string,
+): Promise<string[]> {
+  const revoked = await tx
+    .delete(keys)
+    .where(and(eq(keys.workspace, draft.workspace.id), eq(keys.participant, participant)))
+    .returning({ key_id: keys.id, participant: keys.participant });
+  for (const key of revoked) draft.append("countersign.revoke_key", by, key);
+  return revoked.map((key) => key.key_id);
+}
+
+/** Removes a member with their keys. Returns the ids of the keys and the account that lose access. */
+export async function expel(draft: Draft, tx: Queryable, by: string, participant: string): Promise<string[]> {
+  const keyIds = await revokeKeysOf(draft, tx, by, participant);
+  const [member] = await tx.delete(members).where(isMember(draft, participant)).returning();
+  if (member) draft.append("countersign.remove_member", by, { participant });
+  return member?.userId ? [...keyIds, member.userId] : keyIds;
+}
+
+export function isMember(draft: Draft, participant: string): SQL | undefined {
+  return and(eq(members.workspace, draft.workspace.id), eq(members.participant, participant));
 }

@@ -1,26 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { keys } from "@/lib/db/schema";
 import { createWebhook } from "@/lib/notify/webhooks";
+import { visitor, workspacesIn } from "@/test/people";
 import { createTestWorkspace, operator, services } from "@/test/workspace";
 import { acceptInvitation } from "./accept-invitation";
-import { signIn } from "./accounts";
-import { authenticateSession } from "./authenticate";
 import { removeMember, setRole } from "./change-member";
+import { signIn } from "./passwords";
 import { newId } from "./tokens";
 
 const password = "correct horse battery";
 const someone = (role = "reviewer") => ({ email: `${newId("p")}@example.org`, name: "Pat", role });
 const accept = ({ body }, chosen = password) =>
-  acceptInvitation(services, { token: body.invite_url.split("/").at(-1), password: chosen });
+  acceptInvitation(visitor(), { token: body.invite_url.split("/").at(-1), password: chosen });
 
 async function workspacesOf(email, given = password) {
-  const { headers } = await signIn(services, { email, password: given });
-  const cookie = headers
-    .getSetCookie()
-    .map((each) => each.split(";")[0])
-    .join("; ");
-  const session = await authenticateSession(services, new Headers({ cookie }));
-  return session.actors.map((actor) => actor.workspace);
+  return workspacesIn(await signIn(visitor(), { email, password: given }));
 }
 
 describe("an invitation", () => {

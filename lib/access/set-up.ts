@@ -6,16 +6,17 @@ import type { Queryable } from "@/lib/db/client";
 import { users } from "@/lib/db/schema";
 import { parseInput, typedLabel } from "@/lib/input";
 import { Problem } from "@/lib/problem";
-import { createAccount, email, hashPassword, newPassword } from "./accounts";
+import { createAccount, email } from "./accounts";
 import { openChain, workspaceIdFor } from "./create-workspace";
 import { enrol } from "./manage";
+import { chosenLogin } from "./passwords";
+import { type NewSession, openSession } from "./sessions";
 import { deriveSecret, tokensMatch } from "./tokens";
 
 const setUpInput = z.object({
   token: z.string(),
   name: typedLabel(100),
   email,
-  password: newPassword,
   workspace: z.string(),
 });
 
@@ -28,20 +29,26 @@ export async function isSetUpOpen({ db, secret }: Services, token: string): Prom
   return tokensMatch(token, tokenFor(secret)) && !(await hasAccounts(db));
 }
 
-export async function setUp(services: Services, input: unknown): Promise<void> {
-  const { token, name, password, ...first } = parseInput(setUpInput, input);
+export async function setUp(services: Services, input: unknown): Promise<NewSession> {
+  const { token, name, ...first } = parseInput(setUpInput, input);
   const spent = new Problem("not_found", "This link is not valid, or has already been used.");
   if (!(await isSetUpOpen(services, token))) throw spent;
-  const passwordHash = await hashPassword(password);
+  const login = await chosenLogin(services, input);
   const author = { workspace: workspaceIdFor(first.workspace), participant: OPERATOR, credential: "set-up" };
 
-  await services.ledger.found(author, async (draft, tx) => {
+  return services.ledger.found(author, async (draft, tx) => {
     // Two people with the link must not both become the first admin.
     await tx.execute(sql`lock table ${users} in exclusive mode`);
     if (await hasAccounts(tx)) throw spent;
-    const userId = await createAccount(tx, { email: first.email, name, passwordHash, vouched: true });
+    const account = await createAccount(tx, { email: first.email, name, vouched: true }, login);
     openChain(draft, OPERATOR);
-    await enrol(draft, tx, OPERATOR, { participant: personFor(first.email), role: "admin", name, userId });
+    await enrol(draft, tx, OPERATOR, {
+      participant: personFor(first.email),
+      role: "admin",
+      name,
+      userId: account.id,
+    });
+    return openSession(tx, account);
   });
 }
 

@@ -1,9 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { Hono } from "hono";
-import { operatorIn } from "@/lib/access/authenticate";
-import { tokensMatch } from "@/lib/access/tokens";
 import { listAnchors } from "@/lib/anchoring/read-anchors";
-import { clearAlarm, clearingToken } from "@/lib/audit/clear-alarm";
 import { exportChain } from "@/lib/audit/export-chain";
 import { getReceipt } from "@/lib/audit/get-receipt";
 import { getCheckpoint, getVerifierKey } from "@/lib/audit/read-chain";
@@ -12,8 +9,8 @@ import type { Services } from "@/lib/context";
 import { installPath } from "@/lib/db/install-path";
 import { exportOverrides } from "@/lib/insights/export-overrides";
 import { getInsights } from "@/lib/insights/get-insights";
-import { Problem } from "@/lib/problem";
-import { download, type Env, limitBody, readJson } from "./http";
+import { errandsApi } from "./errands";
+import { download, type Env } from "./http";
 
 const VERIFIER = "countersign-verifier.html";
 
@@ -44,18 +41,5 @@ export function keylessChainApi(services: Services): Hono {
     c.header("content-disposition", `attachment; filename="${VERIFIER}"`);
     return c.html(await readFile(installPath("dist", VERIFIER), "utf8"));
   });
-  // For `countersign clear-alarm`, when this process has the embedded database to itself.
-  api.post("/alarms/:workspace/clear", limitBody, async (c) => {
-    const workspace = c.req.param("workspace");
-    if (
-      !tokensMatch(c.req.header("authorization") ?? "", `Bearer ${clearingToken(services.secret, workspace)}`)
-    ) {
-      throw new Problem(
-        "unauthenticated",
-        "Only `countersign clear-alarm`, with this server's secret, can do this.",
-      );
-    }
-    return c.json(await clearAlarm({ ...services, actor: operatorIn(workspace) }, await readJson(c)));
-  });
-  return api;
+  return api.route("/", errandsApi(services));
 }

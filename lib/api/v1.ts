@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { addMember } from "@/lib/access/add-member";
 import { createWorkspace, WORKSPACE_ID } from "@/lib/access/create-workspace";
 import { createKey, revokeKey } from "@/lib/access/keys";
+import { createResetLink } from "@/lib/access/reset-password";
 import type { Services } from "@/lib/context";
 import { parseInput } from "@/lib/input";
 import {
@@ -70,6 +71,7 @@ export function restApi(services: Services): Hono<Env> {
   api.route("/", chainApi());
 
   api.post("/workspaces", async (c) => c.json(await createWorkspace(c.var.ctx, await readJson(c)), 201));
+  api.post("/reset-links", async (c) => c.json(await createResetLink(c.var.ctx, await readJson(c)), 201));
   api.route("/workspaces/:workspace", workspaceApi());
   return api;
 }

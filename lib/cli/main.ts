@@ -11,6 +11,8 @@ const USAGE = `Usage: countersign COMMAND
       Verify an export, a receipt or a CHAP log, with no server
   clear-alarm WORKSPACE --reason TEXT
       Accept a chain as it now is, after a restore from an older backup
+  reset-password EMAIL
+      Print a one-time link that lets a person back in to their account
 
 Settings come from the environment: see docs/settings.md.`;
 
@@ -20,6 +22,7 @@ const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>
   ["demo", async () => (await import("./demo")).demoCommand()],
   ["verify", verifyCommand],
   ["clear-alarm", async (args) => (await import("./clear-alarm")).clearAlarmCommand(args)],
+  ["reset-password", async (args) => (await import("./reset-password")).resetPasswordCommand(args)],
 ]);
 
 async function main([name, ...args]: string[]): Promise<number> {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { memberInput } from "@/lib/access/add-member";
 import { workspaceInput } from "@/lib/access/create-workspace";
 import { keyInput } from "@/lib/access/keys";
+import { resetInput, resetLink } from "@/lib/access/reset-password";
 import { anchorsQuery } from "@/lib/anchoring/read-anchors";
 import { exportInput } from "@/lib/audit/export-chain";
 import { verifyInput } from "@/lib/audit/verify-chain";
@@ -123,6 +124,11 @@ export const OPERATIONS: Record<string, Record<string, Operation>> = {
       summary: "Add or invite a person.",
       body: memberInput,
       answers: { 201: z.object({ participant: text, invite_url: text.optional() }) },
+    },
+    "POST /reset-links": {
+      summary: "Make a link that lets a person back in to their account, with the operator's key.",
+      body: resetInput,
+      answers: { 201: resetLink },
     },
     [`POST ${WS}/keys`]: {
       summary: "Make a key, which is shown once.",

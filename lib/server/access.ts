@@ -4,5 +4,5 @@ import type { Database } from "@/lib/db/client";
 import type { Settings } from "./settings";
 
 export function openAccess(db: Database, { url, operatorKey }: Settings, secret: string): Access {
-  return { auth: createAuth(db, url, secret), operatorKey };
+  return { auth: createAuth(db, url, secret), operatorKey, passwords: true };
 }

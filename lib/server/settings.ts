@@ -78,7 +78,7 @@ export function readSettings(variables: Record<string, string | undefined>): Set
   return {
     port: env.PORT,
     host: env.COUNTERSIGN_HOST,
-    url: new URL(env.COUNTERSIGN_URL ?? `http://${reachable(env.COUNTERSIGN_HOST)}:${env.PORT}`).origin,
+    url: new URL(env.COUNTERSIGN_URL ?? listeningUrl(env.COUNTERSIGN_HOST, env.PORT)).origin,
     databaseUrl: env.DATABASE_URL,
     dataDir: path.resolve(env.COUNTERSIGN_DATA_DIR),
     secret: env.COUNTERSIGN_SECRET,
@@ -117,7 +117,7 @@ function scittService(env: z.output<typeof environment>): ScittService | undefin
 }
 
 /** How a link names the address that the server listens on. */
-function reachable(host: string): string {
-  if (host === "0.0.0.0" || host === "::") return "localhost";
-  return host.includes(":") ? `[${host}]` : host;
+export function listeningUrl(host: string, port: number): string {
+  if (host === "0.0.0.0" || host === "::") return `http://localhost:${port}`;
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { EntryCard, SpentLink } from "@/components/entry/entry-card";
 import { EntryForm } from "@/components/entry/entry-form";
 import { findInvitation } from "@/lib/access/accept-invitation";
-import { PASSWORD_LENGTH } from "@/lib/access/auth";
+import { PASSWORD_LENGTH } from "@/lib/access/passwords";
 import { sharedServices } from "@/lib/server/shared";
 import { acceptInvitationAction } from "../../actions";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { EntryCard, SpentLink } from "@/components/entry/entry-card";
 import { EntryForm } from "@/components/entry/entry-form";
-import { PASSWORD_LENGTH } from "@/lib/access/auth";
+import { PASSWORD_LENGTH } from "@/lib/access/passwords";
 import { isSetUpOpen } from "@/lib/access/set-up";
 import { sharedServices } from "@/lib/server/shared";
 import { setUpAction } from "../../actions";

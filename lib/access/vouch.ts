@@ -1,0 +1,37 @@
+// Any admin can invite an address and take up the invitation themselves. So when the address's owner
+// first proves it, nothing that an earlier holder of the account made may go on working.
+import { eq } from "drizzle-orm";
+import type { Services } from "@/lib/context";
+import type { Queryable } from "@/lib/db/client";
+import { members, users } from "@/lib/db/schema";
+import type { Draft } from "@/lib/ledger/draft";
+import type { Account } from "./accounts";
+import { expel, revokeKeysOf } from "./manage";
+import { announceAccessChange } from "./watch-access";
+
+/** For an account whose logins its owner has just replaced. Its keys go first, so a crash leaves it unvouched. */
+export async function vouchFor(services: Services, account: Account, credential: string): Promise<void> {
+  announceAccessChange(services, [account.id]);
+  if (account.vouched) return;
+  await inEachWorkspace(services, account, credential, revokeKeysOf);
+  await services.db.update(users).set({ emailVerified: true }).where(eq(users.id, account.id));
+}
+
+export function leaveEveryWorkspace(services: Services, account: Account, credential: string): Promise<void> {
+  return inEachWorkspace(services, account, credential, expel);
+}
+
+async function inEachWorkspace(
+  services: Services,
+  account: Account,
+  credential: string,
+  change: (draft: Draft, tx: Queryable, by: string, participant: string) => Promise<string[]>,
+): Promise<void> {
+  const memberships = await services.db.select().from(members).where(eq(members.userId, account.id));
+  for (const { workspace, participant } of memberships) {
+    const affected = await services.ledger.transact({ workspace, participant, credential }, {}, (draft, tx) =>
+      change(draft, tx, participant, participant),
+    );
+    announceAccessChange(services, affected);
+  }
+}

@@ -1,0 +1,76 @@
+// A credential is checked when a request arrives. These check it again, for requests that stay open.
+import { and, eq, gt, sql } from "drizzle-orm";
+import type { Actor, Context, Services } from "@/lib/context";
+import { lookup } from "@/lib/db/lookup";
+import { keys, members, sessions } from "@/lib/db/schema";
+import { Problem } from "@/lib/problem";
+
+const liveKey = lookup({
+  prepare: (db, isAsked) => db.select({ id: keys.id }).from(keys).where(isAsked(keys.id)).prepare("live_key"),
+  keyOf: (row) => row.id,
+});
+
+const workspacesOfSession = lookup({
+  prepare: (db, isAsked) =>
+    db
+      .select({ id: sessions.id, workspace: members.workspace })
+      .from(sessions)
+      .innerJoin(members, eq(members.userId, sessions.userId))
+      .where(and(isAsked(sessions.id), gt(sessions.expiresAt, sql`now()`)))
+      .prepare("workspaces_of_session"),
+  keyOf: (row) => row.id,
+});
+
+/** Refuses a caller whose key, session or membership has gone since they were authenticated. */
+export async function confirmAccess({ db, actor }: Context): Promise<void> {
+  const [kind, id = ""] = actor.credential.split(":");
+  if (kind === "key" && (await liveKey(db, id)).length === 0)
+    throw new Problem("unauthenticated", "This key has been revoked.");
+  if (
+    kind === "session" &&
+    !(await workspacesOfSession(db, id)).some((row) => row.workspace === actor.workspace)
+  )
+    throw new Problem("unauthenticated", "You are signed out, or no longer a member of this workspace.");
+}
+
+// There is a topic for each key and each account, so that a revocation wakes nobody else.
+const topicFor = (holderId: string): string => `access/${holderId}`;
+const holderOf = ({ user, credential }: Actor): string => user?.id ?? credential.replace("key:", "");
+
+/** After the commit, tells every replica that these keys or accounts have lost some access. */
+export function announceAccessChange({ changes }: Services, holderIds: (string | null | undefined)[]): void {
+  changes.publish(holderIds.flatMap((id) => (id ? [topicFor(id)] : [])));
+}
+
+export function onAccessChange({ changes, actor }: Context, listener: () => void): () => void {
+  return changes.subscribe(topicFor(holderOf(actor)), listener);
+}
+
+/**
+ * Runs a long wait, which ends in a refusal as soon as the caller loses access. Notices can be lost, so
+ * access is confirmed once more before the result is handed over.
+ */
+export async function whileAdmitted<T>(
+  ctx: Context,
+  hungUp: AbortSignal,
+  wait: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  let unsubscribe = (): void => {};
+  hungUp.addEventListener("abort", end);
+  try {
+    const result = await new Promise<T>((resolve, reject) => {
+      unsubscribe = onAccessChange(ctx, () => confirmAccess(ctx).catch(reject));
+      wait(ending.signal).then(resolve, reject);
+    });
+    await confirmAccess(ctx);
+    return result;
+  } catch (error) {
+    end();
+    throw error;
+  } finally {
+    unsubscribe();
+    hungUp.removeEventListener("abort", end);
+  }
+}
