@@ -30,7 +30,7 @@ export function MemoryPage(): ReactNode {
             Each agent recalls the corrections of its own calls, its own notes, and what an admin shares.
           </p>
         </div>
-        <div className="grid grid-cols-1 gap-3">
+        <div className="grid grid-cols-1 gap-3 max-lg:order-last">
           <Filters filters={filters} />
           <Memories filters={filters} />
         </div>

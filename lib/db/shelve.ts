@@ -1,10 +1,11 @@
 import { type SQL, sql } from "drizzle-orm";
+import { termsOf } from "@/lib/text/terms";
 import type { memories } from "./schema";
 
 export const DEFAULT_SCOPE = "default";
 /** Stands for the agent in the counts of shared memories. */
 export const EVERY_AGENT = "*";
-/** Every memory counts as holding this term. */
+/** Every memory holds this term. */
 export const ANY_TERM = "";
 
 export type NewMemory = Omit<typeof memories.$inferInsert, "id" | "shared" | "retired" | "scope"> & {
@@ -16,6 +17,11 @@ export type NewMemory = Omit<typeof memories.$inferInsert, "id" | "shared" | "re
 /** An agent keeps its memories from one version to the next: `agent:payer#2` is `agent:payer`. */
 export function withoutVersion(agent: string): string {
   return agent.replace(/#.*/s, "");
+}
+
+/** What a memory is found by, each term once: those of its subject, `ANY_TERM`, and those that say why. */
+export function termsFor(subject: string, why = ""): string[] {
+  return [...new Set([...termsOf(subject), ANY_TERM, ...termsOf(why)])];
 }
 
 /** Stores memories and counts their terms. One that is there already is passed over; the rest are returned. */
@@ -46,7 +52,7 @@ export function countTerms(rows: SQL): SQL {
   return sql`
     insert into term_counts (workspace, term, scope, agent, count)
     select workspace, term collate "C", scope, agent, sum(change)
-    from ${rows}, unnest(terms || ${ANY_TERM}::text) as term
+    from ${rows}, unnest(terms) as term
     group by 1, 2, 3, 4 order by 1, 2, 3, 4
     on conflict (workspace, term, scope, agent) do update set count = term_counts.count + excluded.count`;
 }

@@ -9,7 +9,7 @@ import type { entries, requests, workspaces } from "@/lib/db/schema";
 import type { NewMemory } from "@/lib/db/shelve";
 import { type FacetRow, facetsOf } from "./facets";
 import { type Event, eventsOf } from "./outbox";
-import { precedentOf } from "./precedents";
+import { type Hints, precedentOf } from "./precedents";
 
 export type Workspace = typeof workspaces.$inferSelect;
 export type RequestRow = typeof requests.$inferInsert;
@@ -37,6 +37,8 @@ export function idempotencyId(agent: string, key: string): string {
 
 /** One command's changes. They reach the book only through `finish`, so a refusal leaves no trace. */
 export class Draft {
+  /** What else is known of the call that is being decided. Its precedent can be found by these words too. */
+  hints: Hints = [];
   readonly #book: Book;
   readonly #recordedBy: string;
   readonly #entries: Book["newEntries"] = [];
@@ -93,7 +95,7 @@ export class Draft {
     const recordedBy = this.#recordedBy;
     this.#entries.push({ workspace, seq, arrived, envelope: text, prevHash, recordedBy, taskId: task?.id });
     this.#facets.push(facetsOf(seq, envelope, task));
-    const precedent = before && task && precedentOf(envelope, before, task);
+    const precedent = before && task && precedentOf(envelope, before, task, this.hints);
     if (precedent) this.#precedents.push(precedent);
     this.#workspace = {
       ...this.#workspace,

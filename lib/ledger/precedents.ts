@@ -1,16 +1,23 @@
 import { type Envelope, nameOf, POLICY } from "@/lib/chap/envelope";
 import { callOf, type Task } from "@/lib/chap/task";
-import { type NewMemory, withoutVersion } from "@/lib/db/shelve";
+import { type NewMemory, termsFor, withoutVersion } from "@/lib/db/shelve";
 import { diffJson } from "@/lib/json/diff";
 import { clip } from "@/lib/text/clip";
 import { describeArguments, describeChanges, describeTool } from "@/lib/text/describe-call";
 import { redactText } from "@/lib/text/redact";
-import { termsOf } from "@/lib/text/terms";
 
 const MAX_RATIONALE = 800;
+const MAX_HINT = 200;
+
+export type Hints = readonly (string | null | undefined)[];
 
 /** The memory that an entry leaves, if it is an edit or a denial by one of the workspace's own people. */
-export function precedentOf({ method, params }: Envelope, before: Task, after: Task): NewMemory | undefined {
+export function precedentOf(
+  { method, params }: Envelope,
+  before: Task,
+  after: Task,
+  hints: Hints,
+): NewMemory | undefined {
   const isEdit = method === "decide.override" && after.wants === "decision";
   const step = after.steps.at(-1);
   if (!step || !(isEdit || method === "decide.reject") || step.by === POLICY || after.relay) return undefined;
@@ -19,6 +26,7 @@ export function precedentOf({ method, params }: Envelope, before: Task, after: T
   const changes = isEdit ? describeChanges(diffJson(args, callOf(after.artefact).args)) : "";
   const why = clip(redactText(step.rationale ?? ""), MAX_RATIONALE);
   const [tags, proposed] = [step.tags?.join(", ") ?? "", describeArguments(args)];
+  const hinted = hints.map((hint) => (hint ? redactText(clip(hint, MAX_HINT)) : "")).join(" ");
   // In order of worth, since a packet may cut the end off.
   const lines = [
     `${nameOf(step.by)} ${isEdit ? "edited" : "denied"} a call to ${describeTool(tool)}.`,
@@ -34,7 +42,7 @@ export function precedentOf({ method, params }: Envelope, before: Task, after: T
     origin: "precedent",
     kind: "precedent",
     text: lines.filter(Boolean).join("\n"),
-    terms: termsOf([tool, why, changes, tags, proposed].join(" ").replace(/\\[nrt]/g, " ")),
+    terms: termsFor(`${tool} ${proposed} ${changes} ${hinted}`.replace(/\\[nrt]/g, " "), `${why} ${tags}`),
     createdAt: step.at,
     tool,
     reviewId: after.id,

@@ -146,6 +146,28 @@ test("rare words outweigh common ones, in a chatty prompt, a tool's name or Chin
   expect(await mine.find("the & ! ' :* \0")).toEqual([]);
 });
 
+test("a slip of the finger or another word for the action still finds the precedent", async () => {
+  const ws = await createTestWorkspace();
+  await ws.sam.decide(await ws.submit({ to: "kestrel" }), { decision: "deny", rationale: "No" });
+  const found = (query) =>
+    memory(ws.agent)
+      .find(query)
+      .then((hits) => hits.length);
+  expect(await Promise.all(["Kestral", "kesrtel", "kestrl", "Pay them", "kessler"].map(found))).toEqual([
+    1, 1, 1, 1, 0,
+  ]);
+});
+
+test("a precedent is found by the tool's description and the agent's explanation too", async () => {
+  const ws = await createTestWorkspace();
+  const extras = {
+    tools: { transfer: { description: "Send money" } },
+    metadata: { c1: { reason: "Invoice 4411" } },
+  };
+  await ws.sam.decide(await ws.submit({}, extras), { decision: "deny", rationale: "No" });
+  for (const query of ["money", "4411"]) expect(await memory(ws.agent).find(query)).toHaveLength(1);
+});
+
 test("a packet keeps to its budget in bytes, and is empty when nothing matches", async () => {
   const mine = memory((await createTestWorkspace()).agent);
   for (let i = 0; i < 12; i++) await mine.note(`budget ${i} ${'😀"<汉'.repeat(2000)}`);

@@ -9,8 +9,6 @@ import { type Reach, reachOf } from "./shelf";
 
 export const DEFAULT_BYTES = 8000;
 const MAX_ITEMS = 8;
-/** A memory that scores less than this share of the best has only a stray word in common with the prompt. */
-const MIN_SHARE = 0.3;
 
 export const contextInput = inScope.extend({
   query: query.describe("The task at hand."),
@@ -20,9 +18,8 @@ export const contextInput = inScope.extend({
 /** What is worth telling a model before it takes up this prompt. */
 export async function recall(db: Queryable, reach: Reach, prompt: string, maxBytes: number): Promise<Packet> {
   const hits = await rankMemories(db, { ...reach, query: prompt, limit: MAX_ITEMS });
-  const floor = (hits[0]?.score ?? 0) * MIN_SHARE;
   return pack(
-    hits.filter(({ score }) => score >= floor).map(({ memory }) => memory),
+    hits.map(({ memory }) => memory),
     maxBytes,
   );
 }

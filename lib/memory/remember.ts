@@ -3,10 +3,9 @@ import { z } from "zod";
 import { sha256 } from "#sha256";
 import type { Context } from "@/lib/context";
 import { memories } from "@/lib/db/schema";
-import { type NewMemory, shelve } from "@/lib/db/shelve";
+import { type NewMemory, shelve, termsFor } from "@/lib/db/shelve";
 import { parseInput } from "@/lib/input";
 import { findMarks } from "@/lib/text/reveal";
-import { termsOf } from "@/lib/text/terms";
 import { characters, inScope, name, orElse } from "./input";
 import { IN_USE } from "./rank";
 import { MEMORY, recordOf } from "./record";
@@ -33,7 +32,13 @@ export function saidByAgent(
 ): NewMemory & { fingerprint: string } {
   const { origin, kind, text } = said;
   const fingerprint = sha256(JSON.stringify([shelf.workspace, shelf.agent, shelf.scope, origin, kind, text]));
-  return { ...shelf, ...said, terms: termsOf(text), createdAt: new Date().toISOString(), fingerprint };
+  return {
+    ...shelf,
+    ...said,
+    terms: termsFor(text, said.reason ?? ""),
+    createdAt: new Date().toISOString(),
+    fingerprint,
+  };
 }
 
 /** Saying it again changes nothing, and does not bring back a note that a person has retired. */

@@ -15,6 +15,7 @@ import type { Draft } from "@/lib/ledger/draft";
 import { concerning, Problem } from "@/lib/problem";
 import { asDecider, checkMayVote } from "./as-decider";
 import { objectionToEdit } from "./check-edit";
+import { getBriefing } from "./get-briefing";
 import { presentReview } from "./present";
 import { addressing, deadlineAfter, ruleNames } from "./review-request";
 import type { ReviewView } from "./views";
@@ -51,15 +52,15 @@ export async function decideReview(ctx: Context, id: string, input: unknown): Pr
 export async function decideTask(ctx: Context, id: string, input: unknown): Promise<Task> {
   const decision = parseInput(decisionInput, input);
   const { participant, role } = ctx.actor;
+  const corrects = (decision.decision === "edit" || decision.decision === "deny") && may(role, "decide");
+  const briefing = corrects ? await getBriefing(ctx, checkId(id, "review")) : undefined;
   // Checked ahead of the chain's lock. Should the call change meanwhile, the digest is stale anyway.
-  const objection =
-    decision.decision === "edit" && may(role, "decide")
-      ? await objectionToEdit(ctx, checkId(id, "review"), decision.args)
-      : undefined;
+  const objection = briefing && decision.decision === "edit" && objectionToEdit(briefing, decision.args);
 
   return asDecider(ctx, { id, attempted: decision.decision }, (draft, task) => {
     checkMayVote(draft, task, participant, decision.digest);
     if (objection) throw objection;
+    draft.hints = [briefing?.description, briefing?.explanationJson];
     return record(draft, task, participant, decision);
   });
 }

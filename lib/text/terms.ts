@@ -13,14 +13,14 @@ const STOP_WORDS = new Set(
   with would you your yours`.split(/\s+/),
 );
 
-/** What a text is searched by, each term once: stems of words and of the parts of names, numbers, and pairs of Chinese characters. */
+/** What a text is searched by, in order: stems of words and of the parts of names, numbers, and pairs of Chinese characters. */
 export function termsOf(text: string): string[] {
-  const terms = new Set<string>();
+  const terms: string[] = [];
   for (const [token, unspaced] of fold(text).matchAll(TOKEN)) {
-    if (unspaced) for (const pair of pairsOf([...unspaced])) terms.add(pair);
-    else if (!STOP_WORDS.has(token)) terms.add(stemmer(token.slice(0, MAX_TERM_LENGTH).toWellFormed()));
+    if (unspaced) for (const pair of pairsOf([...unspaced])) terms.push(pair);
+    else if (!STOP_WORDS.has(token)) terms.push(stemmer(token.slice(0, MAX_TERM_LENGTH).toWellFormed()));
   }
-  return [...terms];
+  return terms;
 }
 
 /** Parts `sendEmail`, joins `5,000`, and takes away case, accents and width. */

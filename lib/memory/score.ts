@@ -1,0 +1,60 @@
+import { ANY_TERM } from "@/lib/db/shelve";
+import type { WeighedQuery } from "./weigh-query";
+
+/** A prompt names what is to be done far more often than why it was once refused. */
+const RATIONALE_SHARE = 0.3;
+/** For a term that has the same neighbour as in the query, as the parts of a name do. */
+const PHRASE_BONUS = 2;
+/** What is left of a term's weight for each memory already picked that holds it. */
+const REPEAT_SHARE = 0.7;
+/** A memory of this many terms scores half of what a short one would. */
+const LONG = 100;
+
+export interface Candidate {
+  id: number;
+  terms: string[];
+}
+
+/**
+ * The best candidates, in order, the newer of two that match alike. Each pick lessens the terms that it
+ * matched, so that the many memories of one topic leave room for a prompt's others.
+ */
+export function pickBest(
+  query: WeighedQuery,
+  candidates: Candidate[],
+  limit: number,
+): { id: number; score: number }[] {
+  const worth = new Map<string, number>();
+  let left = candidates.map(({ id, terms }) => ({ id, matches: matchesOf(query, terms), score: 0 }));
+  const picked: typeof left = [];
+
+  while (picked.length < limit) {
+    for (const each of left) {
+      each.score = each.matches.reduce((score, [term, weight]) => score + weight * (worth.get(term) ?? 1), 0);
+    }
+    const [best, ...rest] = left.sort((a, b) => b.score - a.score || b.id - a.id);
+    if (!best?.matches.length) break;
+    picked.push(best);
+    for (const [term] of best.matches) worth.set(term, (worth.get(term) ?? 1) * REPEAT_SHARE);
+    left = rest.slice(0, 300);
+  }
+  return picked;
+}
+
+function matchesOf(
+  { terms: wanted, pairs }: WeighedQuery,
+  terms: string[],
+): [term: string, weight: number][] {
+  const [subjectEnd, brevity] = [terms.indexOf(ANY_TERM), LONG / (LONG + terms.length)];
+  const matches: [string, number][] = [];
+  terms.forEach((term, i) => {
+    const weight = wanted.get(term)?.weight;
+    if (weight === undefined) return;
+    const inPhrase = pairs.has(`${terms[i - 1]} ${term}`) || pairs.has(`${term} ${terms[i + 1]}`);
+    matches.push([
+      term,
+      weight * brevity * (i < subjectEnd ? 1 : RATIONALE_SHARE) * (inPhrase ? PHRASE_BONUS : 1),
+    ]);
+  });
+  return matches;
+}
