@@ -17,8 +17,8 @@ export const log = holder[KEY];
 
 /** A database that is gone, silent, full or read-only: from Node, from postgres.js, and as SQLSTATEs. */
 const OUTAGE = /^(E[A-Z]+$|EAI_|CONNECT|QUE(RY|UE)_TIMEOUT|08|25006|25P0[34]|28|3D|53|55P03|57|58)/;
-/** The SQLSTATE classes whose messages may hold a value: bad data, and whatever a function raises. */
-const ABOUT_DATA = /^(22|P0|XX)/;
+/** The SQLSTATEs whose messages may hold a value: bad data, bad syntax, and whatever a function raises. */
+const ABOUT_DATA = /^(22|42601|P0|XX)/;
 /** An outage fails every request alike, so each kind is logged only this often. */
 const OUTAGE_LOG_MS = 10_000;
 const outagesLoggedAt = new Map<string, number>();
