@@ -9,6 +9,12 @@ const USAGE = `Usage: countersign COMMAND
       Serve a made-up workspace, from a database of its own
   verify FILE [--key VERIFIER_KEY] [--checkpoint FILE] [--scitt-key FILE] [--json]
       Verify an export, a receipt or a CHAP log, with no server
+  backup FILE [--without-secret]
+      Save the whole database as it stands, whether or not a server is running
+  restore FILE [--lost-secret]
+      Load a backup into a new database
+  move
+      Copy the embedded database to the Postgres server at DATABASE_URL, and retire it
   clear-alarm WORKSPACE --reason TEXT
       Accept a chain as it now is, after a restore from an older backup
   reset-password EMAIL
@@ -21,6 +27,9 @@ const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number>
   ["serve", async (args) => (await import("./serve")).serveCommand(args)],
   ["demo", async () => (await import("./demo")).demoCommand()],
   ["verify", verifyCommand],
+  ["backup", async (args) => (await import("./backup")).backupCommand(args)],
+  ["restore", async (args) => (await import("./restore")).restoreCommand(args)],
+  ["move", async (args) => (await import("./move")).moveCommand(args)],
   ["clear-alarm", async (args) => (await import("./clear-alarm")).clearAlarmCommand(args)],
   ["reset-password", async (args) => (await import("./reset-password")).resetPasswordCommand(args)],
 ]);

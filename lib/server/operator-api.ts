@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import path from "node:path";
 import { Hono, type MiddlewareHandler } from "hono";
 import { deriveSecret, newId, tokensMatch } from "@/lib/access/tokens";
@@ -30,8 +31,11 @@ export function operatorApi(services: Services, settings: Settings, { answered }
     const refusal = "Only `countersign backup`, with this server's secret, can do this.";
     api.post("/api/backups", requireToken(backupToken(services.secret), refusal), async (c) => {
       const name = newId("backup");
+      const file = path.join(dataDir, name);
       const secret = { value: services.secret, travels: c.req.query("secret") === "true" };
-      await takeSnapshot(services.db, secret, (backup) => writeBackup(path.join(dataDir, name), backup));
+      await takeSnapshot(services.db, secret, (backup) => writeBackup(file, backup));
+      // The command was interrupted, and will not come for it.
+      if (c.req.raw.signal.aborted) await rm(file);
       return c.json({ name }, 201);
     });
   }
