@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { sha256 } from "#sha256";
 
@@ -25,8 +25,14 @@ export async function writeCopy(dataDir: string, workspace: string, copy: Copy):
   const draft = `${file}.${randomUUID()}`;
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
   // Renaming is atomic, so a crash leaves the old copy or the new one.
-  await writeFile(draft, `${JSON.stringify(copy)}\n`, { flush: true });
-  await rename(draft, file);
+  try {
+    await writeFile(draft, `${JSON.stringify(copy)}\n`, { flush: true });
+    await rename(draft, file);
+  } catch (error) {
+    // On a full disk, each attempt would leave an empty file.
+    await rm(draft, { force: true });
+    throw error;
+  }
 }
 
 function fileOf(dataDir: string, workspace: string): string {
