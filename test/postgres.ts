@@ -33,7 +33,13 @@ async function createDatabase(serverUrl: string): Promise<TestPostgres> {
   return { url: url.href, stop: () => run(`drop database if exists ${name} with (force)`) };
 }
 
-async function startCluster(binDir: string): Promise<TestPostgres> {
+export interface Cluster extends TestPostgres {
+  /** Kills every one of its processes. */
+  crash(): Promise<void>;
+  restart(): Promise<void>;
+}
+
+export async function startCluster(binDir: string): Promise<Cluster> {
   const dir = await mkdtemp(join(tmpdir(), "countersign-postgres-"));
   const removeDir = () => rm(dir, { recursive: true, force: true });
   try {
@@ -46,37 +52,23 @@ async function startCluster(binDir: string): Promise<TestPostgres> {
     await promisify(execFile)(join(binDir, "initdb"), initdbArgs, spawnOptions);
 
     const port = await freePort();
-    const server = spawn(
-      join(binDir, "postgres"),
-      ["-D", dir, "-h", "127.0.0.1", "-p", `${port}`, "-k", ""],
-      {
-        ...spawnOptions,
-        // The log is searched in English, and macOS refuses to start without a valid locale.
-        env: { ...process.env, LC_ALL: "C" },
-        stdio: ["ignore", "ignore", "pipe"],
-      },
-    );
-    const exited = once(server, "close");
-    const shutDownNow = () => server.kill("SIGQUIT");
-    process.once("exit", shutDownNow);
-
-    await new Promise<void>((resolve, reject) => {
-      let log = "";
-      server.stderr.on("data", function watch(chunk) {
-        log += chunk;
-        if (!log.includes("ready to accept connections")) return;
-        server.stderr.off("data", watch).resume();
-        resolve();
-      });
-      exited.then(() => reject(new Error(`Postgres did not start:\n${log}`)), reject);
-    });
+    const args = ["-D", dir, "-h", "127.0.0.1", "-p", `${port}`, "-k", ""];
+    const start = () => startDaemon(join(binDir, "postgres"), args, dir, "ready to accept connections");
+    let server = await start();
 
     return {
       url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+      async crash() {
+        // Stopped first, so that it starts no process that would outlive the kill.
+        process.kill(server.pid, "SIGSTOP");
+        killChildren(server.pid);
+        await server.stop("SIGKILL");
+      },
+      async restart() {
+        server = await start();
+      },
       async stop() {
-        process.off("exit", shutDownNow);
-        shutDownNow();
-        await exited;
+        await server.stop("SIGQUIT");
         await removeDir();
       },
     };
@@ -86,7 +78,45 @@ async function startCluster(binDir: string): Promise<TestPostgres> {
   }
 }
 
-/** Postgres refuses to run as root. */
+/** Runs a server until its log says `ready`. It ends with this process at the latest. */
+export async function startDaemon(program: string, args: string[], cwd: string, ready: string) {
+  const server = spawn(program, args, {
+    ...unprivilegedOwner(),
+    cwd,
+    // The log is searched in English, and macOS refuses to start without a valid locale.
+    env: { ...process.env, LC_ALL: "C" },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const shutDownNow = () => server.kill("SIGQUIT");
+  process.once("exit", shutDownNow);
+  const exited = once(server, "close").finally(() => process.off("exit", shutDownNow));
+
+  await new Promise<void>((resolve, reject) => {
+    let log = "";
+    server.stderr.on("data", function watch(chunk) {
+      log += chunk;
+      if (!log.includes(ready)) return;
+      server.stderr.off("data", watch).resume();
+      resolve();
+    });
+    exited.then(() => reject(new Error(`${program} did not start:\n${log}`)), reject);
+  });
+
+  return {
+    pid: server.pid as number,
+    async stop(signal: NodeJS.Signals) {
+      server.kill(signal);
+      await exited;
+    },
+  };
+}
+
+export function killChildren(parent: number): void {
+  const children = execFileSync("pgrep", ["-P", `${parent}`], { encoding: "utf8" });
+  for (const pid of children.trim().split("\n")) process.kill(Number(pid), "SIGKILL");
+}
+
+/** Postgres and PgBouncer refuse to run as root. */
 function unprivilegedOwner(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));

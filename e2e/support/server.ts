@@ -10,9 +10,13 @@ import { freePort } from "@/test/postgres";
 export const OPERATOR_KEY = "an-operator-key-of-more-than-32-characters";
 
 /** The built product in a process of its own, on the embedded database unless `env` names another. */
-export async function launchServer({ command = "serve", ready = /ready at/, env = {} } = {}) {
+export async function launchServer({
+  command = "serve",
+  ready = /ready at/,
+  env = {},
+  dataDir = mkdtempSync(path.join(tmpdir(), "countersign-e2e-")),
+} = {}) {
   const port = await freePort();
-  const dataDir = mkdtempSync(path.join(tmpdir(), "countersign-e2e-"));
   const settings = {
     PORT: `${port}`,
     COUNTERSIGN_DATA_DIR: dataDir,
@@ -25,6 +29,10 @@ export async function launchServer({ command = "serve", ready = /ready at/, env 
     url: `http://127.0.0.1:${port}`,
     dataDir,
     output: "",
+
+    get pid(): number {
+      return child.pid as number;
+    },
 
     start(): Promise<void> {
       server.output = "";
@@ -61,7 +69,10 @@ export async function launchServer({ command = "serve", ready = /ready at/, env 
       rmSync(dataDir, { recursive: true, force: true, maxRetries: 10 });
     },
   };
-  await server.start();
+  await server.start().catch(async (error) => {
+    await server.remove();
+    throw error;
+  });
   return server;
 }
 
