@@ -21,7 +21,7 @@ export function run(command, ...args) {
  * Does the work unless it was last done on these very inputs.
  * @param {string} stamp Where to note that, inside whatever the work produces.
  * @param {string[]} inputs Files and folders.
- * @param {() => void} work
+ * @param {(digest: string) => void} work
  */
 export function whenChanged(stamp, inputs, work) {
   const hash = createHash("sha256");
@@ -29,7 +29,7 @@ export function whenChanged(stamp, inputs, work) {
   const digest = hash.digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   rmSync(stamp, { force: true });
-  work();
+  work(digest);
   writeFileSync(stamp, digest);
 }
 
@@ -37,12 +37,25 @@ export function whenChanged(stamp, inputs, work) {
  * @param {string} input
  * @returns {string[]}
  */
-function filesIn(input) {
+export function filesIn(input) {
   if (!statSync(input).isDirectory()) return [input];
   return readdirSync(input).flatMap((name) => filesIn(path.join(input, name)));
 }
 
 export function install() {
-  // The build needs the development packages, whatever NODE_ENV says.
-  whenChanged("node_modules/.installed", ["package-lock.json"], () => run("npm", "ci", "--include=dev"));
+  const installed = packagesIn("node_modules/.package-lock.json");
+  const isCurrent = Object.entries(packagesIn("package-lock.json")).every(
+    ([place, { version, optional }]) =>
+      !place || (installed[place] ? installed[place].version === version : optional),
+  );
+  // The build needs the development packages here, whatever NODE_ENV or an npm command around this says.
+  if (!isCurrent) run("npm", "ci", "--include=dev", "--ignore-scripts", "--global=false", "--no-dry-run");
+}
+
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version: string, optional?: boolean }>}
+ */
+function packagesIn(lockFile) {
+  return existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, "utf8")).packages : {};
 }
