@@ -3,7 +3,7 @@ import { type Path, toIndex, toPath, toPointer, valueAt } from "@/lib/json/point
 import { cloneJson, countValues, isObject, type Json, jsonEquals } from "@/lib/json/value";
 import { concerning, Problem } from "@/lib/problem";
 import { canonicalizeWithinLimits } from "./canonical";
-import { MAX_PATCH_OPERATIONS, MAX_PATCHED_VALUES } from "./limits";
+import { MAX_ENVELOPE_BYTES, MAX_PATCH_OPERATIONS, MAX_PATCHED_VALUES } from "./limits";
 
 export type Operation =
   | { op: "add" | "replace" | "test"; path: string; value: Json }
@@ -13,8 +13,13 @@ export type Operation =
 /** CHAP refuses a path through these keys. */
 const UNSAFE_KEYS = new Set<string | number>(["__proto__", "constructor", "prototype"]);
 
+/** The document is measured after each copy or move. This much measuring allows eight on the largest. */
+const MAX_MEASURED_CHARACTERS = 8 * MAX_ENVELOPE_BYTES;
+
 /** An RFC 6902 patch from `before` to `after` that any CHAP coordinator accepts. */
 export function createPatch(before: Json, after: Json): Operation[] {
+  // Comparing costs far more than measuring.
+  checkLimits(after);
   const safe = replaceParents(diffJson(before, after), after, (path) =>
     path.findIndex((step) => UNSAFE_KEYS.has(step)),
   );
@@ -59,10 +64,13 @@ export function applyOperations(document: Json, patch: readonly Operation[]): Js
   if (!Array.isArray(patch) || !patch.every(isOperation)) fail("it is not a list of RFC 6902 operations");
   if (patch.length > MAX_PATCH_OPERATIONS) fail(`it has more than ${MAX_PATCH_OPERATIONS} operations`);
   let result = cloneJson(document);
+  let measured = 0;
   for (const operation of patch) {
     result = applyOperation(result, operation);
     // Only these two can grow or deepen a document by more than the patch itself holds.
-    if (operation.op === "copy" || operation.op === "move") checkLimits(result);
+    if (operation.op === "copy" || operation.op === "move") measured += checkLimits(result);
+    if (measured > MAX_MEASURED_CHARACTERS)
+      fail("it has too many copies and moves for a document this large");
   }
   return result;
 }
@@ -132,9 +140,11 @@ function remove(root: Json, path: string[]): Json {
   return value;
 }
 
-function checkLimits(document: Json): void {
-  concerning("The patched document", () => canonicalizeWithinLimits(document));
+/** Returns the document's length. */
+function checkLimits(document: Json): number {
+  const { length } = concerning("The patched document", () => canonicalizeWithinLimits(document));
   if (countValues(document) > MAX_PATCHED_VALUES) fail(`its result has over ${MAX_PATCHED_VALUES} values`);
+  return length;
 }
 
 function fail(reason: string): never {
