@@ -13,10 +13,13 @@ type Case = Correction & { prompt: string; reviewId?: string };
 const { values: options } = parseArgs({
   options: { tuning: { type: "boolean" }, memories: { type: "string", default: "100000" } },
 });
+const read = (file: string): string => readFileSync(new URL(file, import.meta.url), "utf8");
+const descriptions: Record<string, string> = JSON.parse(read("tools.json"));
+const tools = Object.fromEntries(
+  Object.entries(descriptions).map(([name, description]) => [name, { description }]),
+);
 const halves = (options.tuning ? ["tuning"] : ["tuning", "held-out"]).map((name) => {
-  const lines = readFileSync(new URL(`${name}.jsonl`, import.meta.url), "utf8")
-    .trim()
-    .split("\n");
+  const lines = read(`${name}.jsonl`).trim().split("\n");
   return { name, cases: lines.map((line): Case => JSON.parse(line)) };
 });
 const cases = halves.flatMap((half) => half.cases);
@@ -34,7 +37,7 @@ async function correct(corrections: (Correction & Pick<Case, "reviewId">)[]): Pr
   for (let start = 0; start < corrections.length; start += 200) {
     const some = corrections.slice(start, start + 200);
     const approvals = some.map(({ tool, args }, i) => ({ tool_name: tool, args, tool_call_id: `c${i}` }));
-    const { reviews } = await ws.agent.json("POST", "/requests", { approvals });
+    const { reviews } = await ws.agent.json("POST", "/requests", { approvals, tools });
     await Promise.all(
       some.map((correction, i) => {
         const { edited: args, rationale, tags } = correction;
@@ -83,7 +86,9 @@ try {
   await correct(cases);
   await correct(others.splice(0, 10_000 - cases.length));
   await report("10,000 memories", packetFor);
-  await sql`create table plain as select review_id, to_tsvector('english', text::json #>> '{}') as words from memories`;
+  await sql`create table plain as
+    select review_id, to_tsvector('english', concat_ws(' ', text::json #>> '{}', ${JSON.stringify(descriptions)}::text::json ->> tool)) as words
+    from memories`;
   await report("10,000 memories, by ts_rank", postgresPicks);
 
   if (others.length > 0) {

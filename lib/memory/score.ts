@@ -46,15 +46,15 @@ function matchesOf(
   terms: string[],
 ): [term: string, weight: number][] {
   const [subjectEnd, brevity] = [terms.indexOf(ANY_TERM), LONG / (LONG + terms.length)];
-  const matches: [string, number][] = [];
+  const matches = new Map<string, number>();
   terms.forEach((term, i) => {
-    const weight = wanted.get(term)?.weight;
-    if (weight === undefined) return;
+    const found = wanted.get(term);
+    if (!found) return;
     const inPhrase = pairs.has(`${terms[i - 1]} ${term}`) || pairs.has(`${term} ${terms[i + 1]}`);
-    matches.push([
-      term,
-      weight * brevity * (i < subjectEnd ? 1 : RATIONALE_SHARE) * (inPhrase ? PHRASE_BONUS : 1),
-    ]);
+    const weight =
+      found.weight * brevity * (i < subjectEnd ? 1 : RATIONALE_SHARE) * (inPhrase ? PHRASE_BONUS : 1);
+    // One word of the query counts once, however many of its synonyms the memory holds.
+    matches.set(found.standsFor, Math.max(weight, matches.get(found.standsFor) ?? 0));
   });
-  return matches;
+  return [...matches];
 }

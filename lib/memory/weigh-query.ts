@@ -2,19 +2,17 @@ import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
 import { termCounts } from "@/lib/db/schema";
 import { ANY_TERM, EVERY_AGENT } from "@/lib/db/shelve";
-import { isOneSlipFrom, synonymsOf } from "@/lib/text/kin";
+import { resembles, synonymsOf } from "@/lib/text/kin";
 import { termsOf } from "@/lib/text/terms";
 import type { Reach } from "./shelf";
 
 /** What a term is worth that only stands for one of the query's. */
-const SHARE = { synonym: 0.5, misspelt: 0.7 };
-const MAX_MISSPELT = 30;
+const SHARE = { synonym: 0.5, respelt: 0.7 };
+const MAX_RESPELT = 30;
 
 export interface WeighedQuery {
-  /** How many memories are in reach. */
-  total: number;
-  /** The terms that some of those hold, the rarest first. */
-  terms: Map<string, { holders: number; weight: number }>;
+  /** The terms that some memory in reach holds, the rarest first. */
+  terms: Map<string, { holders: number; weight: number; standsFor: string }>;
   /** Neighbouring terms, with a space between. */
   pairs: Set<string>;
 }
@@ -22,44 +20,53 @@ export interface WeighedQuery {
 /** Gives each of a query's terms BM25's weight for its rarity among the memories in reach. */
 export async function weighQuery(db: Queryable, reach: Reach, query: string): Promise<WeighedQuery> {
   const typed = termsOf(query);
-  const shares = new Map([
-    ...typed.flatMap(synonymsOf).map((term) => [term, SHARE.synonym] as const),
-    ...typed.map((term) => [term, 1] as const),
-  ]);
-  const counts = await countHolders(db, reach, sql`term = any(${sql.param([ANY_TERM, ...shares.keys()])})`);
-  const total = counts.get(ANY_TERM) ?? 0;
-  counts.delete(ANY_TERM);
+  const neighbours = typed.slice(1).map((term, i) => [typed[i], term]);
+  const meant = new Map<string, { share: number; standsFor: string }>();
+  const mean = (term: string, share: number, standsFor = term): void =>
+    void meant.set(term, { share, standsFor });
+  for (const term of typed) for (const synonym of synonymsOf(term)) mean(synonym, SHARE.synonym, term);
+  // "Print Works" may be `printworks`.
+  for (const joined of neighbours.map((pair) => pair.join("")).filter(isWord)) mean(joined, 1);
+  for (const term of typed) mean(term, 1);
 
-  const unknown = [...new Set(typed)].filter((term) => /^[a-z]{5,}$/.test(term) && !counts.has(term));
-  for (const [term, holders] of await findRespellings(
-    db,
-    reach,
-    total > 0 ? unknown.slice(0, MAX_MISSPELT) : [],
-  )) {
+  const counts = await countHolders(db, reach, sql`term = any(${sql.param([ANY_TERM, ...meant.keys()])})`);
+  const total = counts.get(ANY_TERM) ?? 0;
+  const unknown = [...new Set(typed)]
+    .filter((term) => isWord(term) && !counts.has(term))
+    .slice(0, MAX_RESPELT);
+  for (const [term, holders] of total > 0 && unknown.length > 0
+    ? await countHolders(db, reach, beginningAs(reach, unknown))
+    : []) {
+    const word = unknown.find((word) => resembles(word, term));
+    if (!word || meant.has(term)) continue;
+    mean(term, SHARE.respelt, word);
     counts.set(term, holders);
   }
-  const weighed = [...counts].map(([term, holders]) => {
-    const rarity = Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
-    return [term, { holders, weight: rarity * (shares.get(term) ?? SHARE.misspelt) }] as const;
+
+  const weighed = [...meant].flatMap(([term, { share, standsFor }]) => {
+    const holders = counts.get(term);
+    if (holders === undefined) return [];
+    const weight = share * Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+    return [[term, { holders, weight, standsFor }] as const];
   });
   return {
-    total,
     terms: new Map(weighed.sort(([, a], [, b]) => a.holders - b.holders)),
-    pairs: new Set(typed.slice(1).map((term, i) => `${typed[i]} ${term}`)),
+    pairs: new Set(neighbours.map((pair) => pair.join(" "))),
   };
 }
 
+function isWord(term: string): boolean {
+  return /^[a-z]{5,}$/.test(term);
+}
+
 /** Slips seldom come in a word's first three letters, so only the terms that begin with those are read. */
-async function findRespellings(db: Queryable, reach: Reach, words: string[]): Promise<[string, number][]> {
-  if (words.length === 0) return [];
-  const alike = sql`term = any(array(
+function beginningAs({ workspace }: Reach, words: string[]): SQL {
+  return sql`term = any(array(
     select near.term from unnest(${sql.param(words)}::text[]) as word, lateral (
       select term from ${termCounts}
-      where workspace = ${reach.workspace} and term >= left(word, 3) collate "C" and term < left(word, 3) || '{' collate "C"
-        and abs(length(term) - length(word)) <= 1
+      where workspace = ${workspace} and term >= left(word, 3) collate "C" and term < left(word, 3) || '{' collate "C"
+        and (abs(length(term) - length(word)) <= 1 or starts_with(word, term))
       order by term limit 200) as near))`;
-  const counts = await countHolders(db, reach, alike);
-  return [...counts].filter(([term]) => words.some((word) => isOneSlipFrom(word, term)));
 }
 
 async function countHolders(

@@ -20,8 +20,13 @@ export function synonymsOf(term: string): string[] {
   return SYNONYMS.find((group) => group.includes(term)) ?? [];
 }
 
-/** Whether one letter added, left out, changed or swapped with the next makes `a` into `b`. */
-export function isOneSlipFrom(a: string, b: string): boolean {
+/** Whether `word` may be meant for `term`: it goes on from it, as "japanese" from "japan", or is one slip away. */
+export function resembles(word: string, term: string): boolean {
+  return (term.length >= 5 && word.startsWith(term)) || isOneSlipFrom(word, term);
+}
+
+/** One letter added, left out, changed or swapped with the next. */
+function isOneSlipFrom(a: string, b: string): boolean {
   let same = 0;
   while (same < a.length && a[same] === b[same]) same++;
   const [x, y] = [a.slice(same), b.slice(same)];

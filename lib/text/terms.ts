@@ -10,7 +10,10 @@ const STOP_WORDS = new Set(
   doing don for from had has have he her here hers hey hi him his how i if in into is it its just let ll m me my no
   nor not now of ok okay on once or our ours please pls re s she should so some such t than thank thanks that the their
   them then there these they this those to too us ve very was we were what when where which while who whom why will
-  with would you your yours`.split(/\s+/),
+  with would you your yours
+  go going gone got hope know like lot much need one really sorry take think today want way well`.split(
+    /\s+/,
+  ),
 );
 
 /** What a text is searched by, in order: stems of words and of the parts of names, numbers, and pairs of Chinese characters. */
