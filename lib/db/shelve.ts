@@ -1,6 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
 import { termsOf } from "@/lib/text/terms";
+import type { Queryable } from "./client";
 import type { memories } from "./schema";
+import { statement } from "./statement";
 
 export const DEFAULT_SCOPE = "default";
 /** Stands for the agent in the counts of shared memories. */
@@ -24,27 +26,29 @@ export function termsFor(subject: string, why = ""): string[] {
   return [...new Set([...termsOf(subject), ANY_TERM, ...termsOf(why)])];
 }
 
-/** Stores memories and counts their terms. One that is there already is passed over; the rest are returned. */
-export function shelve(added: readonly NewMemory[]): SQL {
+const add = statement(sql`
+  with added as (
+    insert into memories
+      (workspace, agent, scope, origin, kind, text, terms, created_at, tool, review_id, seq, reason, fingerprint)
+    select workspace, agent,
+      coalesce(scope, (select scope from requests where id = "requestId"), ${DEFAULT_SCOPE}),
+      origin, kind, text, terms, "createdAt", tool, "reviewId", seq, reason, fingerprint
+    from json_to_recordset(${sql.placeholder("rows")}) as memory(
+      workspace text, agent text, scope text, "requestId" text, origin text, kind text, text text, terms text[],
+      "createdAt" timestamptz, tool text, "reviewId" text, seq bigint, reason text, fingerprint text)
+    on conflict (fingerprint) where fingerprint is not null do nothing
+    returning id, workspace, agent, scope, terms, 1 as change
+  ), counted as (${countTerms(sql`added`)})
+  select id from added`);
+
+/** Stores memories and counts their terms. One that is there already is passed over. Says how many were new. */
+export async function shelve(db: Queryable, added: readonly NewMemory[]): Promise<number> {
   const rows = added.map(({ text, reason, ...memory }) => ({
     ...memory,
     text: JSON.stringify(text),
     reason: reason ? JSON.stringify(reason) : undefined,
   }));
-  return sql`
-    with added as (
-      insert into memories
-        (workspace, agent, scope, origin, kind, text, terms, created_at, tool, review_id, seq, reason, fingerprint)
-      select workspace, agent,
-        coalesce(scope, (select scope from requests where id = "requestId"), ${DEFAULT_SCOPE}),
-        origin, kind, text, terms, "createdAt", tool, "reviewId", seq, reason, fingerprint
-      from json_to_recordset(${JSON.stringify(rows)}) as memory(
-        workspace text, agent text, scope text, "requestId" text, origin text, kind text, text text, terms text[],
-        "createdAt" timestamptz, tool text, "reviewId" text, seq bigint, reason text, fingerprint text)
-      on conflict (fingerprint) where fingerprint is not null do nothing
-      returning id, workspace, agent, scope, terms, 1 as change
-    ), counted as (${countTerms(sql`added`)})
-    select id from added`;
+  return (await add(db, { rows: JSON.stringify(rows) })).length;
 }
 
 /** Adds each row's `change` to the counts of its `terms`. It takes its locks in order, so that two never deadlock. */

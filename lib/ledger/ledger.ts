@@ -3,9 +3,10 @@ import { GENESIS } from "@/lib/chap/link";
 import type { Database, Queryable } from "@/lib/db/client";
 import { workspaces } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
-import { changesIn, type Needs, openBook, saveBook } from "./book";
 import type { Changes } from "./changes";
 import { type Book, Draft } from "./draft";
+import { type Needs, openBook } from "./open-book";
+import { changesIn, saveBook } from "./save-book";
 import { WrittenHeads } from "./written";
 
 /** Who is writing, to which chain, and with which credential. */

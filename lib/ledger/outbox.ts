@@ -4,6 +4,7 @@ import { highestRisk } from "@/lib/chap/quorum";
 import { statusOf, type Task } from "@/lib/chap/task";
 import type { Queryable } from "@/lib/db/client";
 import type { News } from "@/lib/db/schema";
+import { statement } from "@/lib/db/statement";
 
 export interface Event {
   type: EventType;
@@ -22,15 +23,15 @@ export function eventsOf(workspace: string, at: string, before: Task | undefined
   ];
 }
 
-export const HAS_WEBHOOKS = sql<boolean>`exists (select from webhooks where webhooks.workspace = workspaces.id)`;
+const queue = statement(sql`
+  insert into deliveries (webhook, type, at, news)
+  select webhooks.id, event.type, event.at, event.news::text
+  from webhooks
+  join json_to_recordset(${sql.placeholder("events")}) as event(type text, at timestamptz, news json)
+    on event.type = any(webhooks.events)
+  where webhooks.workspace = ${sql.placeholder("workspace")}`);
 
 /** Queues each event for every webhook that wants it. */
 export function saveEvents(tx: Queryable, workspace: string, events: Event[]): Promise<unknown> {
-  return tx.execute(sql`
-    insert into deliveries (webhook, type, at, news)
-    select webhooks.id, event.type, event.at, event.news::text
-    from webhooks
-    join json_to_recordset(${JSON.stringify(events)}) as event(type text, at timestamptz, news json)
-      on event.type = any(webhooks.events)
-    where webhooks.workspace = ${workspace}`);
+  return queue(tx, { workspace, events: JSON.stringify(events) });
 }

@@ -34,7 +34,7 @@ export async function flushMemory({ db, actor }: Context, input: unknown): Promi
         if (kind === "failure") found.push(saidByAgent(shelf, { origin: "run", kind: "tool-failure", text }));
       }
     }
-    if (found.length > 0) await tx.execute(shelve(found));
+    if (found.length > 0) await shelve(tx, found);
     await tx.update(captureStreams).set({ cursor }).where(onShelf(captureStreams, shelf));
     return {
       status: cursor > previous ? "processed" : "idle",

@@ -45,10 +45,10 @@ export function saidByAgent(
 export async function remember({ db, actor }: Context, input: unknown): Promise<object> {
   const { scope_id, ...said } = parseInput(noteInput, input);
   const note = saidByAgent(ownShelf(actor, scope_id), { ...said, origin: "note" });
-  const added = await db.execute(shelve([note]));
+  const added = await shelve(db, [note]);
   const stored = await db
     .select(MEMORY)
     .from(memories)
     .where(and(eq(memories.fingerprint, note.fingerprint), IN_USE));
-  return { changed: added.length > 0, records: stored.map(recordOf) };
+  return { changed: added > 0, records: stored.map(recordOf) };
 }
