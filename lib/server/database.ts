@@ -6,8 +6,6 @@ import { log, unwrap } from "@/lib/log";
 import type { Settings } from "./settings";
 
 const OLDEST_POSTGRES = 15;
-/** For a pooler that takes the connection and then has no server to give. */
-const PATIENCE_MS = 15_000;
 
 export interface OpenDatabase {
   db: Database;
@@ -22,12 +20,13 @@ export function openDatabase({
   return databaseUrl ? openServer(databaseUrl) : openEmbedded(dataDir);
 }
 
+/** For a command's long work, which the time limit on a request's queries would cut short. */
 export async function withDatabase<T>(
   settings: Pick<Settings, "databaseUrl" | "dataDir">,
   work: (db: Database) => Promise<T>,
 ): Promise<T> {
   const { db, close } = await openDatabase(settings);
-  return work(db).finally(close);
+  return db.withoutTimeLimit(work).finally(close);
 }
 
 /** Left by `countersign move`. The copy that stays behind would let finished calls run again. */
@@ -68,12 +67,13 @@ const CAUSES: Record<string, string> = {
   ECONNREFUSED: "nothing is listening there",
   ENOTFOUND: "there is no such host",
   CONNECT_TIMEOUT: "it does not answer",
+  QUERY_TIMEOUT: "it does not answer",
 };
 
 async function examine({ $client: sql }: Database): Promise<string | undefined> {
   const [found] = await sql<[Server]>`
     select current_setting('server_version_num')::int / 10000 as version,
-      current_setting('server_encoding') as encoding`.signal(AbortSignal.timeout(PATIENCE_MS));
+      current_setting('server_encoding') as encoding`;
   return objectionTo(found);
 }
 

@@ -9,6 +9,7 @@ import { Ledger } from "@/lib/ledger/ledger";
 import { logFault } from "@/lib/log";
 import { openAccess } from "./access";
 import { openDatabase } from "./database";
+import { requireSameSecret } from "./same-secret";
 import { loadSecret, requireSecret } from "./secret";
 import type { Settings } from "./settings";
 
@@ -25,6 +26,7 @@ export async function openServices(settings: Settings): Promise<OpenServices> {
     const changes = new Changes();
     if (settings.databaseUrl) await changes.share(db, logFault);
     const secret = await rootSecret(db, settings);
+    if (settings.databaseUrl) await requireSameSecret(db, secret);
     const ledger = new Ledger(db, changes);
     const signer = new Signer(db, ledger.written, secret, settings.dataDir, (workspace) =>
       changes.publish([topics.workspaceChanged(workspace)]),

@@ -1,10 +1,10 @@
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { sql } from "drizzle-orm";
-import { migrate } from "drizzle-orm/postgres-js/migrator";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listTables } from "@/lib/backup/catalogue";
 import { restore } from "@/lib/backup/restore";
 import { takeSnapshot } from "@/lib/backup/snapshot";
+import { migrate } from "@/lib/db/migrate";
 import { PAGE_BYTES } from "@/lib/db/page";
 import { openDatabase } from "@/lib/server/database";
 import { noPostgres, query, SECRET, scratchDatabases, scratchPaths } from "./support";
@@ -36,7 +36,7 @@ async function open(databaseUrl?: string) {
 async function migrated(folder: string, rows = "") {
   const url = await newDatabase();
   const db = await open(url);
-  await migrate(db, { migrationsFolder: folder });
+  await migrate(db, folder);
   if (rows) await query(url, rows);
   return Object.assign(db, { url });
 }
@@ -94,6 +94,8 @@ describe.skipIf(noPostgres)("on a Postgres server", () => {
       await open(await newDatabase()),
     ];
     await copy(source, target, newer);
+    // As a server would on starting. It must find nothing left to do.
+    await migrate(target, newer);
     expect([...(await target.execute(sql`select * from notes`))]).toEqual([{ words: "KEPT" }]);
 
     await expect(copy(target, await open(await newDatabase()), older)).rejects.toThrow(
