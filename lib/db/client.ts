@@ -31,7 +31,8 @@ const LIVENESS_MS = 1000;
 export function connect(target: string | Options): Database {
   if (typeof target !== "string") return open((options) => postgres({ ...COMMON, ...options, ...target }));
 
-  const seconds = querySecondsIn(target);
+  const parameters = new URLSearchParams(target.split("?")[1]);
+  const seconds = querySecondsIn(parameters);
   const db = open((options) =>
     postgres(target, {
       ...COMMON,
@@ -41,6 +42,8 @@ export function connect(target: string | Options): Database {
       cancel_timeout: 2,
       // The default grows to 20 s, which would outlast most outages.
       backoff: (attempts) => Math.min(attempts / 10, 1),
+      // A pooler in transaction mode can give the session away while a second query is on its way to it.
+      ...(parameters.get("prepare") === "false" && { max_pipeline: 1 }),
       ...options,
     }),
   );
@@ -56,8 +59,8 @@ export function connect(target: string | Options): Database {
   return db;
 }
 
-function querySecondsIn(url: string): number {
-  const seconds = Number(new URLSearchParams(url.split("?")[1]).get("query_timeout") ?? QUERY_SECONDS);
+function querySecondsIn(parameters: URLSearchParams): number {
+  const seconds = Number(parameters.get("query_timeout") ?? QUERY_SECONDS);
   if (seconds >= 0 && seconds <= 86_400) return seconds;
   throw new Error("DATABASE_URL: query_timeout must be a number of seconds, from 0 to 86400.");
 }

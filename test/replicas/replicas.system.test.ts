@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { launchServer } from "@/e2e/support/server";
 import { client, createWorkspace, PASSWORD } from "@/e2e/support/workspace";
 import { openServices } from "@/lib/server/services";
@@ -37,6 +37,8 @@ describe.skipIf(process.env.SKIP_POSTGRES)("three replicas that start together o
     };
     await Promise.all([pooler.url, pooler.url, line.url].map(start));
   });
+
+  beforeEach(({ onTestFailed }) => onTestFailed(() => console.log(...replicas.map(({ output }) => output))));
 
   afterAll(async () => {
     await Promise.all(replicas.map((replica) => replica.remove()));
@@ -123,7 +125,7 @@ describe.skipIf(process.env.SKIP_POSTGRES)("three replicas that start together o
       expect(await client(url, ida.api.key).json("GET", "/chain/verify?full=true")).toMatchObject({
         ok: true,
       });
-      expect(output).not.toContain('"level":50');
+      expect(output).not.toContain('"level":"error"');
     }
   });
 
