@@ -5,7 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { launchServer } from "@/e2e/support/server";
-import { client, createWorkspace, PASSWORD } from "@/e2e/support/workspace";
+import { client, createWorkspace } from "@/e2e/support/workspace";
+import { cookieFor, openSession } from "@/lib/access/sessions";
 import { openServices } from "@/lib/server/services";
 import { readSettings } from "@/lib/server/settings";
 import { startProxy } from "@/test/faults/proxy";
@@ -80,10 +81,11 @@ describe.skipIf(process.env.SKIP_POSTGRES)("three replicas that start together o
 
   async function signIn(url, { email }) {
     const settings = { DATABASE_URL: database.url, COUNTERSIGN_SECRET: SECRET, COUNTERSIGN_URL: url };
-    const { auth, close } = await openServices(readSettings(settings));
-    const { headers } = await auth.api
-      .signInEmail({ body: { email, password: PASSWORD }, returnHeaders: true })
-      .finally(close);
+    const services = await openServices(readSettings(settings));
+    const [account] = await sql`select id, email from users where email = ${email}`;
+    const headers = await cookieFor(services, await openSession(services.db, account)).finally(
+      services.close,
+    );
     return { cookie: headers.getSetCookie()[0].split(";")[0] };
   }
 
