@@ -8,12 +8,11 @@ import { eventually, noPostgres, openPort, scratchDatabases, serverWith, wireTo 
 
 const newDatabase = scratchDatabases();
 
-/** A submission that the server has begun to handle, and whose body is held back. */
+/** A submission that the server has begun to handle, and whose body, of no declared length, is held back. */
 async function beginSubmitting(server, { agent }) {
   const body = JSON.stringify({ approvals: [{ tool_name: "refund", args: {}, tool_call_id: "c1" }] });
   const headers = {
     authorization: `Bearer ${agent.key}`,
-    "content-length": body.length,
     expect: "100-continue",
   };
   const upload = request(`${server.url}/api/v1/requests`, { method: "POST", headers }).on("error", () => {});
