@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchServer, type Server } from "@/e2e/support/server";
 import { client, createWorkspace } from "@/e2e/support/workspace";
 import { openDatabase } from "@/lib/server/database";
@@ -14,9 +14,6 @@ import {
   scratchPaths,
   serverWith,
 } from "./support";
-
-// Each test runs many commands, one after another.
-vi.setConfig({ testTimeout: 180_000 });
 
 const newPath = scratchPaths();
 const newDatabase = scratchDatabases();

@@ -9,6 +9,9 @@ import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
 import { launchServer } from "@/e2e/support/server";
 import { startTestPostgres } from "../postgres";
 
+// These tests start many processes, one after another, which a busy machine makes slow.
+vi.setConfig({ testTimeout: 180_000, hookTimeout: 180_000 });
+
 export const noPostgres = Boolean(process.env.SKIP_POSTGRES);
 export const SECRET = "a-root-secret-of-more-than-32-characters";
 export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
