@@ -3,6 +3,7 @@ import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cookieStyle } from "@/lib/access/auth";
 import { actorIn, authenticateSession, type Session } from "@/lib/access/authenticate";
+import { browserMark } from "@/lib/access/limits";
 import { cookieFor, type NewSession } from "@/lib/access/sessions";
 import type { Context, Visitor } from "@/lib/context";
 import { asProblem } from "@/lib/log";
@@ -34,6 +35,7 @@ export async function currentVisitor(): Promise<Visitor> {
 
 export async function beginSession(session: NewSession): Promise<void> {
   await adoptCookies(await cookieFor(sharedServices(), session));
+  await keep("mark", browserMark(sharedServices(), session.email));
   if (session.workspace) await chooseWorkspace(session.workspace);
 }
 
@@ -66,7 +68,8 @@ export async function attempt<T>(work: () => Promise<T>): Promise<Outcome<T>> {
   try {
     return { ok: true, value: await work() };
   } catch (error) {
-    const { code, message } = asProblem(error);
+    const { code, message, retryAfter } = asProblem(error);
+    if (retryAfter) (await currentExchange())?.slowDown(retryAfter);
     return { ok: false, code, message };
   }
 }

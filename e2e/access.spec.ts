@@ -54,7 +54,6 @@ test("an admin invites someone, changes their role and removes them", async ({ p
   await button(page, `Remove ${email}`).click();
   await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
   await expect(page.getByRole("listitem").filter({ hasText: email })).toHaveCount(0);
-  await guest.reload();
   await expect(guest.getByText("is in no workspace")).toBeVisible();
 });
 
@@ -126,8 +125,31 @@ test("changing a password ends the other sessions", async ({ page: other, arrive
   await button(page, "Change password").click();
   await expect(page.getByText("Your password is changed.")).toBeVisible();
 
-  await other.reload();
   await signIn(other, email, "a newer password");
   await page.reload();
   await expect(button(page, "Sign out")).toBeVisible();
+});
+
+test("a page runs no script but its own, and cannot be framed or posted to from elsewhere", async ({
+  arrive,
+  ws,
+  violations,
+}) => {
+  const { page } = await arrive("sam");
+  await page.evaluate(
+    `document.body.insertAdjacentHTML("beforeend", '<img src="data:," onerror="window.ran = true">')`,
+  );
+  await expect.poll(() => violations.join()).toContain("script-src");
+  expect(await page.evaluate("window.ran")).toBeUndefined();
+  violations.length = 0;
+
+  const policy = async () => (await page.request.get("/nowhere")).headers()["content-security-policy"];
+  expect(await policy()).toContain("frame-ancestors 'none'");
+  expect(await policy()).not.toBe(await policy());
+  for (const origin of ["https://example.org", "null"]) {
+    const headers = { origin, "x-forwarded-host": "example.org" };
+    expect((await page.request.post("/reviews", { headers })).status()).toBe(403);
+  }
+  const headers = { "sec-fetch-site": "same-site" };
+  expect((await page.request.get(`/api/dashboard/${ws.id}/queue`, { headers })).status()).toBe(403);
 });

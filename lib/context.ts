@@ -1,4 +1,7 @@
 import type { Auth } from "@/lib/access/auth";
+import type { Limits } from "@/lib/access/limits";
+import type { Oidc } from "@/lib/access/oidc";
+import type { Intent } from "@/lib/access/single-sign-on";
 import type { ScittService } from "@/lib/anchoring/scrapi";
 import type { Signer } from "@/lib/audit/signer";
 import type { Role } from "@/lib/chap/envelope";
@@ -10,6 +13,9 @@ import type { NotifySettings } from "@/lib/notify/settings";
 /** What tells who a caller is. */
 export interface Access {
   auth: Auth;
+  /** The provider of single sign-on, if there is one. */
+  oidc: Oidc<Intent> | undefined;
+  limits: Limits;
   operatorKey: string | undefined;
   /** False where the operator has turned them off. */
   passwords: boolean;

@@ -24,6 +24,7 @@ export const PROBLEM_STATUS = {
   patch_failed: 422,
   schema_violation: 422,
   too_deep: 422,
+  rate_limited: 429,
   internal: 500,
   unavailable: 503,
 } as const;
@@ -37,6 +38,8 @@ export class Problem extends Error {
   constructor(
     readonly code: ProblemCode,
     message: string,
+    /** How many seconds to wait before trying again. */
+    readonly retryAfter?: number,
   ) {
     super(message);
   }

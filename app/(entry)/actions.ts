@@ -5,10 +5,12 @@ import { redirect } from "next/navigation";
 import { adoptCookies, attempt, beginSession, currentVisitor, localPath } from "@/app/session";
 import type { EntryState } from "@/components/entry/entry-form";
 import { acceptInvitation } from "@/lib/access/accept-invitation";
+import { requestResetEmail } from "@/lib/access/email-reset";
 import { signIn } from "@/lib/access/passwords";
 import { resetPassword } from "@/lib/access/reset-password";
 import { type NewSession, signOut } from "@/lib/access/sessions";
 import { setUp } from "@/lib/access/set-up";
+import { beginSignOn } from "@/lib/access/single-sign-on";
 import type { Visitor } from "@/lib/context";
 import { sharedServices } from "@/lib/server/shared";
 
@@ -49,6 +51,21 @@ export async function acceptInvitationAction(_: EntryState, form: FormData): Pro
 
 export async function resetPasswordAction(_: EntryState, form: FormData): Promise<EntryState> {
   return enter(form, resetPassword);
+}
+
+export async function requestResetAction(_: EntryState, form: FormData): Promise<EntryState> {
+  return submit(form, async (visitor, fields) => {
+    await requestResetEmail(visitor, fields);
+    return "/reset-password?sent=true";
+  });
+}
+
+export async function signOnAction(_: EntryState, form: FormData): Promise<EntryState> {
+  return submit(form, async (visitor, fields) => {
+    const { url, headers } = await beginSignOn(visitor, fields);
+    await adoptCookies(headers);
+    return url;
+  });
 }
 
 export async function signOutAction(): Promise<never> {

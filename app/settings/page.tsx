@@ -5,6 +5,7 @@ import { Account, Workspaces } from "@/components/settings/account";
 import { Keys } from "@/components/settings/keys";
 import { People } from "@/components/settings/people";
 import { SettingsFrame } from "@/components/settings/section";
+import { hasPassword } from "@/lib/access/passwords";
 
 export default async function SettingsPage(): Promise<ReactNode> {
   const visit = await requireVisit("/settings");
@@ -15,7 +16,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
         <People />
         <Keys />
         <Workspaces />
-        <Account />
+        {(await hasPassword(visit.ctx)) && <Account />}
       </SettingsFrame>
     </Dashboard>
   );

@@ -1,7 +1,8 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState, useSyncExternalStore } from "react";
+import { isProblem } from "@/lib/problem";
 import { dashboardPath } from "./fetch-query";
-import { LIVE } from "./queries";
+import { LIVE, useData } from "./queries";
 import { useViewer } from "./viewer";
 
 /** The server speaks every five seconds. A connection that is quiet for this long is dead, whatever it says. */
@@ -20,6 +21,12 @@ export function useLive({ evenWhenHidden }: { evenWhenHidden: boolean }): boolea
     () => true,
   );
 
+  // Someone who has been removed must not keep what is on screen. The page then says where they stand.
+  const { error } = useData("status");
+  useEffect(() => {
+    if (isProblem(error) && error.code === "not_found") location.reload();
+  }, [error]);
+
   useEffect(() => {
     if (!listening) return;
     const refresh = refresherFor(client);
@@ -32,8 +39,8 @@ export function useLive({ evenWhenHidden }: { evenWhenHidden: boolean }): boolea
     const lose = (): void => {
       source.close();
       setConnected(false);
-      // If the cause is an ended session, this read is what finds out.
-      void client.invalidateQueries({ queryKey: ["status"] });
+      // If the cause is an ended session or membership, this read is what finds out.
+      void client.invalidateQueries({ queryKey: ["status"] }, { cancelRefetch: false });
       after(RETRY_MS, open);
     };
     const open = (): void => {

@@ -45,6 +45,11 @@ const extensions = [
   theme,
 ];
 
+/** The editor writes a style element, which the content security policy admits only with this. */
+function pageNonce(): string {
+  return document.querySelector<HTMLScriptElement>("script[nonce]")?.nonce ?? "";
+}
+
 interface JsonEditorProps {
   /** Read once. From then on the editor holds the text and reports it. */
   text: string;
@@ -64,7 +69,7 @@ export function JsonEditor({ text, fault, onChange }: JsonEditorProps): ReactNod
     );
     const view = new EditorView({
       doc: initialText(),
-      extensions: [extensions, listener],
+      extensions: [extensions, listener, EditorView.cspNonce.of(pageNonce())],
       parent: parent.current ?? undefined,
     });
     editor.current = view;

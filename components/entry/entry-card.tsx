@@ -25,12 +25,18 @@ export function EntryCard({
   );
 }
 
+export function SignInLink(): ReactNode {
+  return (
+    <Link href="/sign-in" className="link">
+      Sign in
+    </Link>
+  );
+}
+
 export function SpentLink({ lead }: { lead: string }): ReactNode {
   return (
     <EntryCard title="This link is no longer valid" lead={lead}>
-      <Link href="/sign-in" className="link">
-        Sign in
-      </Link>
+      <SignInLink />
     </EntryCard>
   );
 }

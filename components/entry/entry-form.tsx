@@ -12,12 +12,20 @@ export interface EntryState {
 
 interface EntryFormProps {
   action(state: EntryState, form: FormData): Promise<EntryState>;
-  hidden: Record<string, string>;
-  fields: (ComponentProps<"input"> & { name: string; label: string })[];
+  hidden?: Record<string, string>;
+  fields?: (ComponentProps<"input"> & { name: string; label: string })[];
   submit: string;
+  /** Another form on the page is the usual choice. */
+  secondary?: boolean;
 }
 
-export function EntryForm({ action, hidden, fields, submit }: EntryFormProps): ReactNode {
+export function EntryForm({
+  action,
+  hidden = {},
+  fields = [],
+  submit,
+  secondary,
+}: EntryFormProps): ReactNode {
   const [{ error, values }, formAction, pending] = useActionState(action, {});
   return (
     <form action={formAction} className="grid gap-3.5">
@@ -30,7 +38,12 @@ export function EntryForm({ action, hidden, fields, submit }: EntryFormProps): R
         </Field>
       ))}
       <ErrorText>{error}</ErrorText>
-      <Button type="submit" variant="primary" className="mt-1 h-9" disabled={pending}>
+      <Button
+        type="submit"
+        variant={secondary ? undefined : "primary"}
+        className="mt-1 h-9"
+        disabled={pending}
+      >
         {submit}
       </Button>
     </form>

@@ -1,4 +1,4 @@
-import { test as base, expect, type Page } from "@playwright/test";
+import { type Browser, test as base, expect, type Page } from "@playwright/test";
 import { launchServer, type Server } from "./server";
 import { createWorkspace, PASSWORD, type Workspace } from "./workspace";
 
@@ -35,15 +35,39 @@ export async function typeJson(page: Page, text: string): Promise<void> {
   await page.getByLabel("Arguments as JSON").fill(text);
 }
 
+/** Collects what the content security policy blocks, in every context that the browser opens from now on. */
+function watchPolicy(browser: Browser): string[] {
+  const violations: string[] = [];
+  const newContext = browser.newContext.bind(browser);
+  browser.newContext = async (options) => {
+    const context = await newContext(options);
+    await context.exposeFunction("reportViolation", (text: string) => violations.push(text));
+    await context.addInitScript(`addEventListener("securitypolicyviolation", (event) =>
+      reportViolation([event.effectiveDirective, event.blockedURI, event.sourceFile].join(" ")))`);
+    return context;
+  };
+  return violations;
+}
+
 type Person = Awaited<ReturnType<Workspace["addPerson"]>> & { page: Page };
 
 interface Fixtures {
   ws: Workspace;
+  /** A test fails if any is left here at its end. */
+  violations: string[];
   /** Adds someone to the workspace, and signs them in with a browser of their own. */
   arrive(name: string, role?: string): Promise<Person>;
 }
 
-export const test = base.extend<Fixtures, { server: Server }>({
+export const test = base.extend<Fixtures, { server: Server; allViolations: string[] }>({
+  allViolations: [({ browser }, provide) => provide(watchPolicy(browser)), { scope: "worker" }],
+  violations: [
+    async ({ allViolations }, provide) => {
+      await provide(allViolations);
+      expect(allViolations.splice(0), "content security policy violations").toEqual([]);
+    },
+    { auto: true },
+  ],
   server: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, provide) => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { keys } from "@/lib/db/schema";
-import { createWebhook } from "@/lib/notify/webhooks";
+import { createWebhook, deleteWebhook, testWebhook } from "@/lib/notify/webhooks";
 import { visitor, workspacesIn } from "@/test/people";
 import { createTestWorkspace, operator, services } from "@/test/workspace";
 import { acceptInvitation } from "./accept-invitation";
@@ -66,11 +66,18 @@ test("a change of role holds even for someone who was authenticated just before 
   const ws = await createTestWorkspace();
   await operator.post(`${ws.base}/members`, { ...someone("admin"), password });
   const [stale, review] = [await ws.admin.context(), await ws.submit()];
+  const permissive = { ...stale, notify: { allowPrivate: true } };
+  const webhook = await createWebhook(permissive, {
+    target: "http://127.0.0.1/",
+    events: ["review.expired"],
+  });
   await setRole(stale, { participant: ws.admin.participant, role: "auditor" });
   await expect(setRole(stale, { participant: ws.admin.participant, role: "admin" })).rejects.toThrow(
     /Only an admin/,
   );
-  const permissive = { ...stale, notify: { allowPrivate: true } };
+  await expect(testWebhook(stale, webhook)).rejects.toThrow(/Only an admin/);
+  await expect(deleteWebhook(stale, webhook)).rejects.toThrow(/Only an admin/);
+  expect((await operator.delete(`${ws.base}/webhooks/${webhook.id}`)).status).toBe(204);
   await expect(createWebhook(permissive, { target: "http://127.0.0.1/" })).rejects.toThrow(/Only an admin/);
   expect((await ws.admin.decide(review, { decision: "approve" })).status).toBe(403);
 });

@@ -16,6 +16,7 @@ import {
   lockAccount,
   PASSWORD_PROVIDER,
 } from "./accounts";
+import { countGuess } from "./limits";
 import { type NewSession, openSession } from "./sessions";
 import { announceAccessChange } from "./watch-access";
 
@@ -59,15 +60,19 @@ export async function findPassword(db: Queryable, address: string): Promise<Stor
   return found;
 }
 
-/** The one place where a password is checked. */
+/** The one place where a password is checked, so that every wrong one is counted. */
 export async function checkPassword(
   visitor: Visitor,
   input: unknown,
   mismatch = new Problem("unauthenticated", MISMATCH),
 ): Promise<StoredPassword> {
   const { password, ...given } = parseInput(z.object({ email, password: anyPassword }), input);
+  const refund = await countGuess(visitor, given.email);
   const stored = await findPassword(visitor.db, given.email);
-  if (stored?.hash && (await verifyPassword({ hash: stored.hash, password }))) return stored;
+  if (stored?.hash && (await verifyPassword({ hash: stored.hash, password }))) {
+    await refund();
+    return stored;
+  }
   // So that an address without an account takes as long.
   if (!stored?.hash) await hashPassword(password);
   throw mismatch;
@@ -86,7 +91,11 @@ export async function signIn(visitor: Visitor, input: unknown): Promise<NewSessi
   return visitor.db.transaction(async (tx) => openSession(tx, await holdPassword(tx, checked)));
 }
 
-/** Ends the person's sessions, and begins a new one. */
+export async function hasPassword({ db, passwords, actor }: Context): Promise<boolean> {
+  return passwords && (await findPassword(db, actor.user?.email ?? "")) !== undefined;
+}
+
+/** Ends the person's other sessions. This one gets a new token, and keeps its id so that its page stays live. */
 export async function changePassword(ctx: Context & Visitor, input: unknown): Promise<NewSession> {
   requirePasswords(ctx);
   const { current, password } = parseInput(z.object({ current: z.string(), password: newPassword }), input);
@@ -99,7 +108,7 @@ export async function changePassword(ctx: Context & Visitor, input: unknown): Pr
     await tx.delete(accounts).where(eq(accounts.id, checked.id));
     await addLogin(tx, account.id, login);
     await endSessions(tx, account.id);
-    return openSession(tx, account);
+    return openSession(tx, account, ctx.actor.credential.replace("session:", ""));
   });
   announceAccessChange(ctx, [checked.account.id]);
   return session;

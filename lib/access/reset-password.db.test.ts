@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { serve } from "@hono/node-server";
-import { expect, inject, test, vi } from "vitest";
+import { expect, inject, onTestFinished, test, vi } from "vitest";
 import { countersign } from "@/test/cli";
+import { openMailbox } from "@/test/mailbox";
 import { addPerson, invite, newEmail, PASSWORD, tokenOf, visitor, workspacesIn } from "@/test/people";
 import { createTestWorkspace, operator, router, services } from "@/test/workspace";
+import { requestResetEmail } from "./email-reset";
 import { checkPassword, holdPassword, signIn } from "./passwords";
 import { findReset, resetPassword } from "./reset-password";
 
@@ -51,6 +53,26 @@ test("a reset takes everything from whoever made the account in another's name",
   expect(await workspacesIn(squatter.session)).toBeUndefined();
   expect((await squatter.api.get("/pending")).status).toBe(401);
   expect((await ws.sam.get("/chain/verify?full=true")).body.ok).toBe(true);
+});
+
+test("email goes only to an account's address, a few times, and its link is void once passwords are off", async () => {
+  const [{ email }, mailbox] = [await addPerson(await createTestWorkspace()), await openMailbox()];
+  onTestFinished(mailbox.close);
+  const ask = (email) => requestResetEmail({ ...visitor(), notify: { smtp: mailbox.smtp } }, { email });
+  for (const address of [newEmail(), email]) {
+    expect([await ask(address), await ask(address), await ask(address)]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
+    await expect(ask(address)).rejects.toMatchObject({ code: "rate_limited" });
+  }
+  const recipients = () => mailbox.messages.map(({ to }) => to);
+  await expect.poll(recipients, { timeout: 20_000 }).toEqual([email, email, email]);
+
+  const token = tokenOf(mailbox.messages[0].link);
+  await expect(resetPassword({ ...services, passwords: false }, { token })).rejects.toThrow(/expired/);
+  await expect(resetPassword(services, { token, password })).resolves.toMatchObject({ email });
 });
 
 test("the command prints a link beside a running server", async () => {

@@ -3,9 +3,7 @@ import type { Queryable } from "@/lib/db/client";
 import { sessions } from "@/lib/db/schema";
 import type { Account } from "./accounts";
 import { SESSION_SECONDS } from "./auth";
-import { authenticateSession } from "./authenticate";
 import { newId, newToken } from "./tokens";
-import { announceAccessChange } from "./watch-access";
 
 export interface NewSession {
   token: string;
@@ -15,9 +13,13 @@ export interface NewSession {
 }
 
 /** Written in the transaction that relies on the person's proof, so that no session outlives a reset. */
-export async function openSession(tx: Queryable, { id: userId, email }: Account): Promise<NewSession> {
+export async function openSession(
+  tx: Queryable,
+  { id: userId, email }: Account,
+  id = newId("ses"),
+): Promise<NewSession> {
   const [token, expiresAt] = [newToken(), new Date(Date.now() + SESSION_SECONDS * 1000)];
-  await tx.insert(sessions).values({ id: newId("ses"), userId, token, expiresAt });
+  await tx.insert(sessions).values({ id, userId, token, expiresAt });
   return { token, email };
 }
 
@@ -27,9 +29,6 @@ export async function cookieFor({ auth }: Services, { token }: NewSession): Prom
 }
 
 /** Returns the headers that clear the cookie. */
-export async function signOut(services: Services, headers: Headers): Promise<Headers> {
-  const session = await authenticateSession(services, headers);
-  const cleared = await services.auth.api.signOut({ headers, returnHeaders: true });
-  announceAccessChange(services, [session?.user.id]);
-  return cleared.headers;
+export async function signOut({ auth }: Services, headers: Headers): Promise<Headers> {
+  return (await auth.api.signOut({ headers, returnHeaders: true })).headers;
 }

@@ -1,6 +1,7 @@
 // Any admin can invite an address and take up the invitation themselves. So when the address's owner
 // first proves it, nothing that an earlier holder of the account made may go on working.
 import { eq } from "drizzle-orm";
+import { OPERATOR } from "@/lib/chap/envelope";
 import type { Services } from "@/lib/context";
 import type { Queryable } from "@/lib/db/client";
 import { members, users } from "@/lib/db/schema";
@@ -21,6 +22,7 @@ export function leaveEveryWorkspace(services: Services, account: Account, creden
   return inEachWorkspace(services, account, credential, expel);
 }
 
+/** In the name of the operator, whose provider or link gave the proof. */
 async function inEachWorkspace(
   services: Services,
   account: Account,
@@ -30,7 +32,7 @@ async function inEachWorkspace(
   const memberships = await services.db.select().from(members).where(eq(members.userId, account.id));
   for (const { workspace, participant } of memberships) {
     const affected = await services.ledger.transact({ workspace, participant, credential }, {}, (draft, tx) =>
-      change(draft, tx, participant, participant),
+      change(draft, tx, OPERATOR, participant),
     );
     announceAccessChange(services, affected);
   }

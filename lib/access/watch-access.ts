@@ -38,8 +38,8 @@ const topicFor = (holderId: string): string => `access/${holderId}`;
 const holderOf = ({ user, credential }: Actor): string => user?.id ?? credential.replace("key:", "");
 
 /** After the commit, tells every replica that these keys or accounts have lost some access. */
-export function announceAccessChange({ changes }: Services, holderIds: (string | null | undefined)[]): void {
-  changes.publish(holderIds.flatMap((id) => (id ? [topicFor(id)] : [])));
+export function announceAccessChange({ changes }: Services, holderIds: readonly string[]): void {
+  changes.publish(holderIds.map(topicFor));
 }
 
 export function onAccessChange({ changes, actor }: Context, listener: () => void): () => void {

@@ -1,9 +1,11 @@
 import { Hono } from "hono";
-import { streamSSE } from "hono/streaming";
+import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { actorIn, authenticateSession } from "@/lib/access/authenticate";
-import type { Services } from "@/lib/context";
+import { confirmAccess, onAccessChange } from "@/lib/access/watch-access";
+import type { Context, Services } from "@/lib/context";
 import { parseJson } from "@/lib/json/parse";
 import { topics } from "@/lib/ledger/changes";
+import { isProblem, Problem } from "@/lib/problem";
 import { chainDownloads } from "./chain";
 import type { Env } from "./http";
 import { isQueryName, runQuery } from "./queries";
@@ -17,32 +19,16 @@ export function dashboardApi(services: Services): Hono<Env> {
   const api = new Hono<Env>().basePath("/:workspace");
 
   api.use(async (c, next) => {
+    // A neighbouring subdomain gets the cookies sent too, though it could not read the answer.
+    if (c.req.header("sec-fetch-site")?.endsWith("-site"))
+      throw new Problem("forbidden", "Pages of other sites cannot use this endpoint.");
     const session = await authenticateSession(services, c.req.raw.headers);
     c.set("ctx", { ...services, actor: actorIn(session, c.req.param("workspace") ?? "") });
     await next();
   });
 
-  // The events carry no data, only the news that there is something to read again.
   api.get("/events", (c) => {
-    const response = streamSSE(c, async (stream) => {
-      let changed = true;
-      const topic = topics.workspaceChanged(c.var.ctx.actor.workspace);
-      let wake = (): void => {};
-      const unsubscribe = services.changes.subscribe(topic, () => {
-        changed = true;
-        wake();
-      });
-      stream.onAbort(unsubscribe);
-
-      while (!stream.aborted) {
-        const data = changed ? "changed" : "alive";
-        changed = false;
-        await stream.writeSSE({ data });
-        await stream.sleep(MIN_GAP_MS);
-        if (!changed)
-          await Promise.race([new Promise<void>((resolve) => (wake = resolve)), stream.sleep(HEARTBEAT_MS)]);
-      }
-    });
+    const response = streamSSE(c, (stream) => sendEvents(c.var.ctx, stream));
     // Or nginx holds the events back.
     response.headers.set("x-accel-buffering", "no");
     return response;
@@ -56,4 +42,39 @@ export function dashboardApi(services: Services): Hono<Env> {
     return c.json(await runQuery(c.var.ctx, name, parseJson(c.req.query("input") ?? "{}") as never));
   });
   return api;
+}
+
+/** The events carry no data, only the news that there is something to read again. They end with access. */
+async function sendEvents(ctx: Context, stream: SSEStreamingApi): Promise<void> {
+  let changed = true;
+  // Access is confirmed on a notice, and at each heartbeat in case one was lost, but not on each change.
+  let trustedUntil = performance.now() + HEARTBEAT_MS;
+  let wake = (): void => {};
+  const subscriptions = [
+    ctx.changes.subscribe(topics.workspaceChanged(ctx.actor.workspace), () => {
+      changed = true;
+      wake();
+    }),
+    onAccessChange(ctx, () => {
+      trustedUntil = 0;
+      wake();
+    }),
+  ];
+
+  try {
+    while (!stream.aborted) {
+      if (performance.now() > trustedUntil) {
+        trustedUntil = performance.now() + HEARTBEAT_MS;
+        if (await confirmAccess(ctx).catch(isProblem)) return;
+      }
+      const data = changed ? "changed" : "alive";
+      changed = false;
+      await stream.writeSSE({ data });
+      await stream.sleep(MIN_GAP_MS);
+      if (!changed && trustedUntil > 0)
+        await Promise.race([new Promise<void>((resolve) => (wake = resolve)), stream.sleep(HEARTBEAT_MS)]);
+    }
+  } finally {
+    for (const unsubscribe of subscriptions) unsubscribe();
+  }
 }

@@ -3,6 +3,8 @@ import type { Context as HonoContext, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { authenticateKey } from "@/lib/access/authenticate";
+import { countKeyRequest } from "@/lib/access/limits";
+import { confirmAccess } from "@/lib/access/watch-access";
 import type { Download } from "@/lib/audit/export-chain";
 import type { Context, Services } from "@/lib/context";
 import { JsonProblem, parseJson } from "@/lib/json/parse";
@@ -11,14 +13,17 @@ import { type Json, stringifyJson } from "@/lib/json/value";
 import { PROBLEM_STATUS, Problem } from "@/lib/problem";
 
 /** What the authenticating middleware leaves for a route. */
-export type Env = { Variables: { ctx: Context } };
+export type Env = { Variables: { ctx: Context; keyCheckedAt?: number } };
 
 /** For the doors that take keys only, never cookies, so that no other site can act through a browser. */
 export function requireKey(services: Services): MiddlewareHandler<Env> {
   return async (c, next) => {
     const key = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
     if (!key) throw new Problem("unauthenticated", "Send a key as Authorization: Bearer KEY.");
-    c.set("ctx", { ...services, actor: await authenticateKey(services, key) });
+    const actor = await authenticateKey(services, key);
+    await countKeyRequest(services, actor.credential);
+    c.set("ctx", { ...services, actor });
+    c.set("keyCheckedAt", performance.now());
     await next();
   };
 }
@@ -43,8 +48,13 @@ export const limitBody: MiddlewareHandler = (c, next) => {
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+/** A body that comes later than this after its key was checked may have been held back past a revocation. */
+const PROMPT_BODY_MS = 100;
+
 export async function readJson(c: HonoContext): Promise<Json> {
   const bytes = await c.req.arrayBuffer();
+  const checkedAt: number | undefined = c.get("keyCheckedAt");
+  if (checkedAt && performance.now() - checkedAt > PROMPT_BODY_MS) await confirmAccess(c.var.ctx);
   try {
     return parseJson(utf8.decode(bytes));
   } catch (error) {
@@ -67,21 +77,31 @@ export function exactJson(c: HonoContext, value: unknown, status: ContentfulStat
 }
 
 /** An RFC 9457 problem document. */
-export function problemDocument(c: HonoContext, { code, message }: Problem): Response {
+export function problemDocument(c: HonoContext, { code, message, retryAfter }: Problem): Response {
   const status = PROBLEM_STATUS[code];
   if (status === 401) c.header("www-authenticate", "Bearer");
+  if (retryAfter) c.header("retry-after", `${retryAfter}`);
   const document = { type: "about:blank", title: STATUS_CODES[status], status, code, detail: message };
   return c.json(document, status, { "content-type": "application/problem+json" });
 }
 
-export function download(c: HonoContext, { fileName, mediaType, chunks }: Download): Response {
+const PIECE_CHARACTERS = 64 * 1024;
+
+/** The caller's access is confirmed for each piece, so a download breaks off when they lose it. */
+export function download(c: HonoContext<Env>, { fileName, mediaType, chunks }: Download): Response {
   const iterator = chunks[Symbol.asyncIterator]();
   const body = new ReadableStream({
     // Pulled only as fast as the client reads.
     async pull(controller) {
-      const next = await iterator.next();
-      if (next.done) controller.close();
-      else controller.enqueue(Buffer.from(next.value));
+      let [piece, done] = ["", false];
+      while (!done && piece.length < PIECE_CHARACTERS) {
+        const next = await iterator.next();
+        if (next.done) done = true;
+        else piece += next.value;
+      }
+      await confirmAccess(c.var.ctx);
+      controller.enqueue(Buffer.from(piece));
+      if (done) controller.close();
     },
   });
   return c.body(body, 200, {

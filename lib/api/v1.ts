@@ -3,6 +3,7 @@ import { addMember } from "@/lib/access/add-member";
 import { createWorkspace, WORKSPACE_ID } from "@/lib/access/create-workspace";
 import { createKey, revokeKey } from "@/lib/access/keys";
 import { createResetLink } from "@/lib/access/reset-password";
+import { whileAdmitted } from "@/lib/access/watch-access";
 import type { Services } from "@/lib/context";
 import { parseInput } from "@/lib/input";
 import {
@@ -19,7 +20,7 @@ import { resumeReleases, stopReleases } from "@/lib/policy/stop-releases";
 import { Problem } from "@/lib/problem";
 import { cancelRequest } from "@/lib/reviews/cancel-request";
 import { decideReview } from "@/lib/reviews/decide-review";
-import { awaitRequest, waitQuery } from "@/lib/reviews/get-request";
+import { awaitRequest, getRequest, waitQuery } from "@/lib/reviews/get-request";
 import { getReview } from "@/lib/reviews/get-review";
 import { listPending } from "@/lib/reviews/list-pending";
 import { claimCall, reportOutcome } from "@/lib/reviews/run-call";
@@ -44,9 +45,13 @@ export function restApi(services: Services): Hono<Env> {
   });
   api.get("/requests/:id", async (c) => {
     const seconds = parseInput(waitQuery, c.req.query()).wait;
+    const [{ ctx }, id] = [c.var, c.req.param("id")];
+    // An answer that needs no wait needs no second look at the key.
+    const request = await getRequest(ctx, id);
+    if (request.status === "resolved" || seconds === 0) return exactJson(c, request);
     return exactJson(
       c,
-      await awaitRequest(c.var.ctx, c.req.param("id"), { seconds, signal: c.req.raw.signal }),
+      await whileAdmitted(ctx, c.req.raw.signal, (signal) => awaitRequest(ctx, id, { seconds, signal })),
     );
   });
   api.post("/requests/:id/cancel", async (c) =>

@@ -2,6 +2,7 @@ import { Webhook } from "standardwebhooks";
 import type { Services } from "@/lib/context";
 import type { webhooks } from "@/lib/db/schema";
 import { isProblem } from "@/lib/problem";
+import { sendMail } from "./mail";
 import { type Delivery, emailMessage, jsonMessage, slackMessage } from "./messages";
 import { post } from "./post";
 import { signingSecret } from "./webhooks";
@@ -57,16 +58,6 @@ async function sendEmail(
   batch: Batch,
 ): Promise<Attempt> {
   if (!smtp) return { delivered: false, result: "COUNTERSIGN_SMTP_URL is not set" };
-  const { createTransport } = await import("nodemailer");
-  const limits = {
-    connectionTimeout: TIME_LIMIT_MS,
-    greetingTimeout: TIME_LIMIT_MS,
-    socketTimeout: TIME_LIMIT_MS,
-  };
-  await createTransport({ url: smtp.url, ...limits }).sendMail({
-    from: smtp.from,
-    to: target,
-    ...emailMessage(batch, url),
-  });
+  await sendMail(smtp, { to: target, ...emailMessage(batch, url) });
   return { delivered: true, result: "Accepted" };
 }

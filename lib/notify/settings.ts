@@ -1,5 +1,10 @@
+export interface MailServer {
+  url: string;
+  from: string;
+}
+
 /** What the operator allows. */
 export interface NotifySettings {
   allowPrivate: boolean;
-  smtp?: { url: string; from: string };
+  smtp?: MailServer;
 }

@@ -6,6 +6,7 @@ import { requirePermission } from "@/lib/access/permissions";
 import { deriveSecret, newId } from "@/lib/access/tokens";
 import { EVENTS } from "@/lib/chap/events";
 import type { Context } from "@/lib/context";
+import type { Queryable } from "@/lib/db/client";
 import { deliveries, webhooks } from "@/lib/db/schema";
 import { label, list, parseInput } from "@/lib/input";
 import { concerning, Problem } from "@/lib/problem";
@@ -91,13 +92,17 @@ export async function listWebhooks({ db, actor }: Context): Promise<z.output<typ
 }
 
 export async function deleteWebhook(ctx: Context, input: unknown): Promise<void> {
-  await ctx.db.delete(webhooks).where(eq(webhooks.id, await findWebhook(ctx, input)));
+  await manage(ctx, [], async (_, tx) => {
+    await tx.delete(webhooks).where(eq(webhooks.id, await findWebhook(ctx, input, tx)));
+  });
 }
 
 /** Queues a message that goes the way of any other. */
 export async function testWebhook(ctx: Context, input: unknown): Promise<void> {
-  const webhook = await findWebhook(ctx, input);
-  await ctx.db.insert(deliveries).values({ webhook, type: "test", at: sql`now()` });
+  await manage(ctx, [], async (_, tx) => {
+    const webhook = await findWebhook(ctx, input, tx);
+    await tx.insert(deliveries).values({ webhook, type: "test", at: sql`now()` });
+  });
 }
 
 /** The latest, newest first. */
@@ -109,12 +114,12 @@ export async function listDeliveries(
   return ctx.db
     .select({ id, type, at, status, attempts, result })
     .from(deliveries)
-    .where(eq(webhook, await findWebhook(ctx, input)))
+    .where(eq(webhook, await findWebhook(ctx, input, ctx.db)))
     .orderBy(desc(id))
     .limit(LOG_LENGTH);
 }
 
-async function findWebhook({ db, actor }: Context, input: unknown): Promise<string> {
+async function findWebhook({ actor }: Context, input: unknown, db: Queryable): Promise<string> {
   requirePermission(actor.role, "manage");
   const { id } = parseInput(byId, input);
   if (await db.$count(webhooks, and(eq(webhooks.workspace, actor.workspace), eq(webhooks.id, id)))) return id;

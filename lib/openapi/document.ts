@@ -110,6 +110,7 @@ function describe(
         status,
         { description: "Done", content: contentOf(answer) },
       ]),
+      ["429", { ...refusal, description: "Too many requests: wait as many seconds as Retry-After says" }],
       ["4XX", refusal],
       ["503", { ...refusal, description: "The database cannot be reached" }],
     ]),

@@ -1,10 +1,12 @@
 import path from "node:path";
 import { z } from "zod";
+import type { OidcSettings } from "@/lib/access/oidc";
 import type { ScittService } from "@/lib/anchoring/scrapi";
 import { parseInput } from "@/lib/input";
 import type { NotifySettings } from "@/lib/notify/settings";
 import { Problem } from "@/lib/problem";
 import { KEY_FORMAT, readServiceKeys } from "@/lib/proof/scitt/keys";
+import { type Network, readNetworks } from "./client-address";
 
 const longSecret = z.string().min(32, "Must be at least 32 characters.");
 const httpUrl = z.url({ protocol: /^https?$/, error: "Must be an http or https address." });
@@ -27,6 +29,23 @@ const environment = z.object({
   COUNTERSIGN_DATA_DIR: z.string().default("countersign-data"),
   COUNTERSIGN_SECRET: longSecret.optional(),
   COUNTERSIGN_ADMIN_KEY: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
+  COUNTERSIGN_OIDC_ISSUER: httpUrl
+    .regex(
+      /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/i,
+      "Must be https, except on this machine.",
+    )
+    .regex(/^[^@?#]+$/, "Must have no credentials, query or fragment.")
+    .transform((url) => url.replace(/\/\.well-known\/openid-configuration$/, ""))
+    .optional(),
+  COUNTERSIGN_OIDC_CLIENT_ID: z.string().optional(),
+  COUNTERSIGN_OIDC_CLIENT_SECRET: z.string().optional(),
+  COUNTERSIGN_PASSWORDS: z.stringbool("Must be true or false.").default(true),
+  COUNTERSIGN_TRUSTED_PROXIES: z
+    .string()
+    .transform(readNetworks)
+    .refine((networks) => networks !== undefined, "Must be IP addresses or CIDR ranges, with commas between.")
+    .optional(),
+  COUNTERSIGN_KEY_RATE_LIMIT: amount("requests a second", 1_000_000).default(30_000),
   COUNTERSIGN_METRICS_TOKEN: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
   COUNTERSIGN_LOG_LEVEL: z
     .string()
@@ -63,6 +82,12 @@ export interface Settings {
   dataDir: string;
   secret?: string;
   operatorKey?: string;
+  oidc?: OidcSettings;
+  passwords: boolean;
+  /** Whose X-Forwarded-For is believed. */
+  trustedProxies: Network[];
+  /** Requests a second, for each key on each replica. */
+  keyRateLimit: number;
   metricsToken?: string;
   logLevel: string;
   /** How long captured runs are kept. */
@@ -83,12 +108,34 @@ export function readSettings(variables: Record<string, string | undefined>): Set
     dataDir: path.resolve(env.COUNTERSIGN_DATA_DIR),
     secret: env.COUNTERSIGN_SECRET,
     operatorKey: env.COUNTERSIGN_ADMIN_KEY,
+    oidc: signOnProvider(env),
+    passwords: env.COUNTERSIGN_PASSWORDS,
+    trustedProxies: env.COUNTERSIGN_TRUSTED_PROXIES ?? [],
+    keyRateLimit: env.COUNTERSIGN_KEY_RATE_LIMIT,
     metricsToken: env.COUNTERSIGN_METRICS_TOKEN,
     logLevel: env.COUNTERSIGN_LOG_LEVEL,
     captureDays: env.COUNTERSIGN_CAPTURE_DAYS,
     scitt: scittService(env),
     notify: { allowPrivate: env.COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS, smtp: mailServer(env) },
   };
+}
+
+function signOnProvider(env: z.output<typeof environment>): OidcSettings | undefined {
+  const {
+    COUNTERSIGN_OIDC_ISSUER: issuer,
+    COUNTERSIGN_OIDC_CLIENT_ID: clientId,
+    COUNTERSIGN_OIDC_CLIENT_SECRET: clientSecret,
+  } = env;
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
+  if (issuer || clientId || clientSecret) {
+    const missing = issuer ? `CLIENT_${clientId ? "SECRET" : "ID"}` : "ISSUER";
+    throw new Problem("invalid_input", `COUNTERSIGN_OIDC_${missing}: Must be set for single sign-on.`);
+  }
+  if (!env.COUNTERSIGN_PASSWORDS)
+    throw new Problem(
+      "invalid_input",
+      "COUNTERSIGN_PASSWORDS: Must be true unless single sign-on is set up.",
+    );
 }
 
 function mailServer(env: z.output<typeof environment>): NotifySettings["smtp"] {

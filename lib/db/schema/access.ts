@@ -1,4 +1,4 @@
-import { boolean, index, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import { bigint, boolean, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
 import type { Role } from "@/lib/chap/envelope";
 import { workspaces } from "./chain";
 import { instant } from "./columns";
@@ -17,7 +17,7 @@ export const users = pgTable("users", {
   id: text().primaryKey(),
   name: text().notNull(),
   email: text().notNull().unique(),
-  /** The operator vouches that this account is its address's owner's. A workspace admin cannot. */
+  /** The operator, a reset link or the provider has shown it to be its address's owner's. An admin cannot. */
   emailVerified: boolean().notNull(),
   image: text(),
   ...timestamps,
@@ -56,12 +56,20 @@ export const accounts = pgTable(
   (table) => [index("accounts_by_user").on(table.userId)],
 );
 
+/** Reset links: the hash of the token, the account as `identifier`, and who made it as `value`. */
 export const verifications = pgTable("verifications", {
   id: text().primaryKey(),
   identifier: text().notNull(),
   value: text().notNull(),
   expiresAt: moment().notNull(),
   ...timestamps,
+});
+
+/** rate-limiter-flexible dictates these columns and their order. */
+export const rateLimits = pgTable("rate_limits", {
+  key: text().primaryKey(),
+  points: integer().notNull().default(0),
+  expire: bigint({ mode: "number" }),
 });
 
 /** People and agents alike. */

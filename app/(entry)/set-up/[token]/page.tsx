@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { EntryCard, SpentLink } from "@/components/entry/entry-card";
 import { EntryForm } from "@/components/entry/entry-form";
-import { PASSWORD_LENGTH } from "@/lib/access/passwords";
+import { EMAIL, NEW_PASSWORD } from "@/components/entry/fields";
 import { isSetUpOpen } from "@/lib/access/set-up";
 import { sharedServices } from "@/lib/server/shared";
 import { setUpAction } from "../../actions";
@@ -25,14 +25,8 @@ export default async function SetUpPage({
         hidden={{ token }}
         fields={[
           { name: "name", label: "Your name", autoComplete: "name" },
-          { name: "email", label: "Email", type: "email", autoComplete: "username" },
-          {
-            name: "password",
-            label: "Password",
-            type: "password",
-            autoComplete: "new-password",
-            minLength: PASSWORD_LENGTH.min,
-          },
+          EMAIL,
+          ...(sharedServices().passwords ? [NEW_PASSWORD] : []),
           { name: "workspace", label: "Workspace", placeholder: "payments" },
         ]}
         submit="Create workspace"
