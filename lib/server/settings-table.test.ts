@@ -7,7 +7,7 @@ const matchesIn = (file, pattern) => [...readFileSync(file, "utf8").matchAll(pat
 const rows = matchesIn("docs/settings.md", /^\| `([A-Z_]+)` +\| (?:`(.+?)`)?/gm);
 
 test("the docs' table has each setting once, and no other", () => {
-  const declared = matchesIn("lib/server/settings.ts", /^ +([A-Z_]{4,}): /gm).map(([, name]) => name);
+  const declared = matchesIn("lib/server/settings.ts", /^ {2}([A-Z_]{4,}): /gm).map(([, name]) => name);
   expect(declared).toContain("PORT");
   expect(rows.map(([, name]) => name).sort()).toEqual(declared.sort());
 });
