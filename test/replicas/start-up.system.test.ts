@@ -69,7 +69,9 @@ describe.skipIf(process.env.SKIP_POSTGRES).concurrent("on one database", () => {
     const [first, second, stranger] = [open(url), open(url), open(url)];
     await migrate(first);
     await Promise.all([requireSameSecret(first, "the secret"), requireSameSecret(second, "the secret")]);
-    await expect(requireSameSecret(stranger, "another")).rejects.toThrow("the same COUNTERSIGN_SECRET");
+    await expect(launchServer({ env: { DATABASE_URL: url } })).rejects.toThrow(
+      /ended:\ncountersign: Another server on this database has a different secret[^\n]*\n$/,
+    );
     const lease = () => stranger.$client`select digest from drizzle.secret_lease`;
     const [before] = await lease();
     expect(before.digest).not.toContain("secret");
