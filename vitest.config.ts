@@ -28,6 +28,8 @@ export default defineConfig({
           name: "unit",
           include: ["{lib,components}/**/*.test.ts"],
           exclude: [DATABASE_TESTS, DURABILITY_TESTS],
+          // They share no state, and loading the same modules for each file took longer than most of them.
+          isolate: false,
         },
       },
       { extends: true, test: { name: "durability", include: [DURABILITY_TESTS] } },

@@ -3,7 +3,14 @@ import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/** The headless shell comes first: it has no window to draw, and takes less processor time. */
+const BROWSERS = [
+  "chromium-headless-shell",
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+];
 
 const pathDirs = () => (process.env.PATH ?? "").split(delimiter);
 

@@ -1,12 +1,10 @@
 // Every check, from a fresh clone: the quick ones first.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { runLanes } from "./lanes.js";
 import { findChromium, findPostgresBinDir } from "./programs.js";
-import { CLIENT, installPython, python } from "./python.js";
+import { CLIENT } from "./python.js";
 import { run } from "./steps.js";
 
 const NO_POSTGRES = "No Postgres server was found: install one, or set TEST_DATABASE_URL.";
-const PYTHON_CONFIG = `${CLIENT}/pyproject.toml`;
 
 if (!process.env.TEST_DATABASE_URL && !findPostgresBinDir()) {
   if (process.env.CI === "true") {
@@ -23,21 +21,24 @@ if (process.env.SKIP_POSTGRES) {
   process.on("exit", warn);
 }
 
-run("node", "scripts/build.js");
-installPython();
-
-run("npm", "run", "lint");
-python("ruff", "check", "--config", PYTHON_CONFIG);
-python("ruff", "format", "--check", "--config", PYTHON_CONFIG);
-python("mypy", "--strict", `${CLIENT}/src`);
+await runLanes(
+  [
+    ["build", "node", "scripts/build.js"],
+    ["lint", "npm", "run", "lint"],
+  ],
+  [["python lint", "node", "scripts/check-python.js"]],
+);
 
 const chromium = process.env.CHROMIUM_PATH || findChromium();
 if (chromium) process.env.CHROMIUM_PATH = chromium;
 else run("npx", "playwright", "install", "chromium");
 
-// The browser tests take as long as all the others, so they run alongside.
-const browserTests = spawn("node", ["node_modules/@playwright/test/cli.js", "test"], { stdio: "inherit" });
-process.on("exit", () => browserTests.kill("SIGINT"));
-run("npx", "vitest", "run");
-python("pytest", CLIENT);
-process.exitCode = (await once(browserTests, "exit"))[0] ?? 1;
+// Three lanes of about one length. Each spends time waiting, so that it takes three to fill two cores.
+await runLanes(
+  [["browser", "npx", "playwright", "test"]],
+  [["vitest", "npx", "vitest", "run", "--project=!system"]],
+  [
+    ["system", "npx", "vitest", "run", "--project=system"],
+    ["pytest", ".venv/bin/python", "-m", "pytest", CLIENT],
+  ],
+);
