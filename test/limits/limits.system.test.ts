@@ -138,6 +138,11 @@ test.each([
   ["200 rules", () => operate("PUT", "/policy", { rules: Array(201).fill(rule) }), /^422 .*rules.*200/],
   ["a password", () => operate("POST", "/members", { email: "a@example.org", name: "A", role: "reviewer", password: long(129) }), /^422 .*128/],
   ["a memory's text", () => memory("/memory/remember", { kind: "note", text: long(8193) }), /^422 .*text.*8,?192/],
+  ["a memory's kind", () => memory("/memory/remember", { kind: long(129), text: "t" }), /^422 .*kind.*128/],
+  ["a memory's reason", () => memory("/memory/remember", { kind: "note", text: "t", reason: long(513) }), /^422 .*reason/],
+  ["a memory's scope", () => memory("/scope-bindings/resolve", { explicit_scope_id: long(257) }), /^422 .*scope.*256/],
+  ["the hits of a search", () => memory("/memory/search", { query: "q", limit: 51 }), /^422 .*limit.*50/],
+  ["a context packet", () => memory("/context/prepare", { query: "q", max_bytes: 32_769 }), /^422 .*max_bytes/],
   ["a memory query", () => memory("/memory/search", { query: long(7 * MIB) }), /^422 .*query.*8,?192/],
   ["a captured event", () => memory("/sources/content", { source_id: "a", content: long(200_001) }), /^422 .*content.*200,?000/],
 ])("past the limit on %s, the cause is named", async (_, attempt, refusal) => {
