@@ -6,7 +6,8 @@ import { runFaults } from "./run";
 
 const SEED = 1;
 
-describe.each([
+// Concurrent, since they spend much of their time waiting.
+describe.concurrent.each([
   ["the embedded database", embeddedRig],
   // A shorter limit, so that the faults that end in it end sooner.
   ...(findPostgresBinDir() ? [["two replicas", () => replicasRig({ query_timeout: "3" })]] : []),
