@@ -4,7 +4,7 @@ import { run, whenChanged } from "./steps.js";
 export const CLIENT = "clients/python";
 const PINS = `${CLIENT}/tests/requirements.txt`;
 /** Two versions of one package cannot share an environment, so each gets a folder. */
-const CHAP_VERSIONS = ["0.2.13", "0.3.3"];
+export const CHAP_VERSIONS = ["0.2.13", "0.3.3"];
 
 process.env.PIP_DISABLE_PIP_VERSION_CHECK = "1";
 process.env.PYDANTIC_AI_NO_VERSION_CHECK = "1";
