@@ -2,20 +2,31 @@ import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Context } from "@/lib/context";
 import { incoming } from "@/lib/db/bulk";
-import { attendance, members } from "@/lib/db/schema";
+import { lookup } from "@/lib/db/lookup";
+import { attendance } from "@/lib/db/schema";
+import { statement } from "@/lib/db/statement";
 import { label, parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
 import { appendFor, type Message, optional } from "./message";
 
 const joining = z.object({ type: label(64), display_name: optional(label(300)) });
 
+/** A key is the JSON of a workspace, whose word is asked for, and a participant. */
+const findPresence = statement<{ keys: unknown }, { key: string; present: boolean }>(sql`
+  select key, coalesce(
+    (select present from attendance where (workspace, according, participant) = (asked ->> 0, asked ->> 1, asked ->> 2)),
+    exists (select from members where (workspace, participant) = (asked ->> 0, asked ->> 2))
+  ) as present
+  from unnest(${sql.placeholder("keys")}::text[]) as key, cast(key as json) as asked`);
+
+const presence = lookup({
+  prepare: (db) => ({ execute: (values) => findPresence(db, values) }),
+  keyOf: (row: { key: string; present: boolean }) => row.key,
+});
+
 /** Whether CHAP would call this participant a member, as far as the asking key has said. */
 export async function isPresent({ db, actor }: Context, participant: string): Promise<boolean> {
-  const [row] = await db.execute<{ present: boolean }>(sql`
-    select coalesce(
-      (select present from ${attendance} where ${and(saidBy(actor), eq(attendance.participant, participant))}),
-      exists (select from ${members} where workspace = ${actor.workspace} and participant = ${participant})
-    ) as present`);
+  const [row] = await presence(db, JSON.stringify([actor.workspace, actor.participant, participant]));
   return row?.present ?? false;
 }
 

@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders, RequestListener } from "node:http";
+import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { createRouter, ROUTED_PATHS } from "@/lib/api/router";
 import type { Services } from "@/lib/context";
@@ -65,10 +65,8 @@ async function handlerFor(
   dev: boolean,
 ): Promise<RequestListener> {
   const router = createRouter(services).route("/", operatorApi(services, settings, listener));
-  const api: RequestListener = getRequestListener(
-    (request, env) => router.fetch(copyable(request, env.incoming.headers), env),
-    { overrideGlobalObjects: false },
-  );
+  // This puts lighter classes in place of the global Request and Response, whose bodies need no stream.
+  const api: RequestListener = getRequestListener(router.fetch);
   const pages = await startPages(services, settings, dev);
 
   return (request, response) => {
@@ -77,11 +75,4 @@ async function handlerFor(
     response.setHeader("cache-control", "no-store");
     api(request, response);
   };
-}
-
-/** Hono copies a request whose length is not declared, and Node cannot copy the adapter's stand-in for one. */
-function copyable(request: Request, given: IncomingHttpHeaders): Request {
-  if (given["content-length"] || request.method === "GET" || !request.body) return request;
-  const { url, method, headers, body, signal } = request;
-  return new Request(url, { method, headers, body, signal, duplex: "half" } as RequestInit);
 }
