@@ -24,7 +24,7 @@ test("axe finds nothing on any screen, in light or dark", async ({ page }) => {
   test.setTimeout(240_000);
   const visit = async (path: string, sign: string | RegExp) => {
     await page.goto(`${demo.url}${path}`);
-    await page.getByText(sign).first().waitFor();
+    await page.getByText(sign).filter({ visible: true }).first().waitFor();
     await expectNoViolations(page, path);
   };
   const open = async (opener: string, sign: string | RegExp) => {

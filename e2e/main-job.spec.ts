@@ -12,7 +12,7 @@ test("from a new server to a real agent's calls, decided in the browser and on a
   page,
 }) => {
   test.slow();
-  server = await launchServer({ env: { COUNTERSIGN_ADMIN_KEY: "" } });
+  server = await launchServer({ env: { COUNTERSIGN_ADMIN_KEY: "" }, firstStart: true });
   const link = server.output.match(/http\S+set-up\S+/)[0];
   const executions = (output: string) => output.match(/^transfer ran.*/gm) ?? [];
   const verdict = page.getByRole("status", { name: "Verdict" });

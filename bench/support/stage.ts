@@ -43,7 +43,7 @@ export async function seedOnce(databaseUrl: string, dataDir: string, size: Size)
 
 /** With no URL, on the embedded database. */
 export function serveFrom(databaseUrl?: string): Promise<Server> {
-  return launchServer({ env: { DATABASE_URL: databaseUrl, COUNTERSIGN_SECRET: SECRET } });
+  return launchServer({ firstStart: true, env: { DATABASE_URL: databaseUrl, COUNTERSIGN_SECRET: SECRET } });
 }
 
 /** Makes keys in the seeded workspace, or in a new one. */

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { connect, type Database } from "@/lib/db/client";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+import { addEmptyDatabase } from "@/test/embedded/template";
 import { freePort } from "@/test/postgres";
 
 export const OPERATOR_KEY = "an-operator-key-of-more-than-32-characters";
@@ -13,9 +14,13 @@ export const OPERATOR_KEY = "an-operator-key-of-more-than-32-characters";
 export async function launchServer({
   command = "serve",
   ready = /ready at/,
-  env = {},
+  env = {} as Record<string, string | undefined>,
+  /** Leaves the embedded database for the server itself to set up. */
+  firstStart = false,
   dataDir = mkdtempSync(path.join(tmpdir(), "countersign-e2e-")),
 } = {}) {
+  const isOurs = command === "serve" && !env.DATABASE_URL && !env.COUNTERSIGN_DATA_DIR;
+  if (isOurs && !firstStart) await addEmptyDatabase(dataDir);
   const port = await freePort();
   const settings = {
     PORT: `${port}`,

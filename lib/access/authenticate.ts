@@ -1,27 +1,20 @@
-import { and, asc, eq, sql } from "drizzle-orm";
-import { OPERATOR, type PersonRole } from "@/lib/chap/envelope";
+import { asc, eq, sql } from "drizzle-orm";
+import { OPERATOR, type PersonRole, type Role } from "@/lib/chap/envelope";
 import type { Actor, Services } from "@/lib/context";
-import { lookup } from "@/lib/db/lookup";
-import { keys, members } from "@/lib/db/schema";
+import { KEYS, lookup } from "@/lib/db/lookup";
+import { members } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
 import { hashToken, tokensMatch } from "./tokens";
 
-const holderOfKey = lookup({
-  prepare: (db, isAsked) =>
-    db
-      .select({
-        key: { id: keys.id, hash: keys.hash, relay: keys.relay },
-        member: { workspace: members.workspace, participant: members.participant, role: members.role },
-      })
-      .from(keys)
-      .innerJoin(
-        members,
-        and(eq(members.workspace, keys.workspace), eq(members.participant, keys.participant)),
-      )
-      .where(isAsked(keys.hash))
-      .prepare("holder_of_key"),
-  keyOf: (row) => row.key.hash,
-});
+const holderOfKey = lookup<{
+  id: string;
+  relay: boolean;
+  workspace: string;
+  participant: string;
+  role: Role;
+}>(sql`
+  select hash as key, id, relay, workspace, participant, role
+  from keys join members using (workspace, participant) where hash = any(${KEYS})`);
 
 /** The operator belongs to no workspace, and acts in whichever one a call names. */
 export function operatorIn(workspace: string): Actor {
@@ -32,7 +25,8 @@ export async function authenticateKey(services: Services, key: string): Promise<
   if (services.operatorKey && tokensMatch(key, services.operatorKey)) return operatorIn("");
   const [holder] = await holderOfKey(services.db, hashToken(key));
   if (!holder) throw new Problem("unauthenticated", "This key is unknown, or has been revoked.");
-  return { ...holder.member, relay: holder.key.relay, credential: `key:${holder.key.id}` };
+  const { id, workspace, participant, role, relay } = holder;
+  return { workspace, participant, role, relay, credential: `key:${id}` };
 }
 
 export interface Session {

@@ -1,25 +1,14 @@
 // A credential is checked when a request arrives. These check it again, for requests that stay open.
-import { and, eq, gt, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Actor, Context, Services } from "@/lib/context";
-import { lookup } from "@/lib/db/lookup";
-import { keys, members, sessions } from "@/lib/db/schema";
+import { KEYS, lookup } from "@/lib/db/lookup";
 import { Problem } from "@/lib/problem";
 
-const liveKey = lookup({
-  prepare: (db, isAsked) => db.select({ id: keys.id }).from(keys).where(isAsked(keys.id)).prepare("live_key"),
-  keyOf: (row) => row.id,
-});
+const liveKey = lookup(sql`select id as key from keys where id = any(${KEYS})`);
 
-const workspacesOfSession = lookup({
-  prepare: (db, isAsked) =>
-    db
-      .select({ id: sessions.id, workspace: members.workspace })
-      .from(sessions)
-      .innerJoin(members, eq(members.userId, sessions.userId))
-      .where(and(isAsked(sessions.id), gt(sessions.expiresAt, sql`now()`)))
-      .prepare("workspaces_of_session"),
-  keyOf: (row) => row.id,
-});
+const workspacesOfSession = lookup<{ workspace: string }>(sql`
+  select id as key, workspace from sessions join members using (user_id)
+  where id = any(${KEYS}) and expires_at > now()`);
 
 /** Refuses a caller whose key, session or membership has gone since they were authenticated. */
 export async function confirmAccess({ db, actor }: Context): Promise<void> {

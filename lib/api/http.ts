@@ -34,7 +34,14 @@ function refuseBody(): never {
   throw new Problem("too_large", "The body is larger than 8 MiB.");
 }
 
-const limitStream = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseBody });
+const limitStream = bodyLimit({
+  maxSize: MAX_BODY_BYTES,
+  onError(c) {
+    // The rest of the body is still on its way, and would be read as the next request.
+    c.header("connection", "close");
+    refuseBody();
+  },
+});
 
 /**
  * A declared length is judged without opening the body as a stream. That is quicker, and it lets the

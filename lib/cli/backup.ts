@@ -8,7 +8,8 @@ import { createFile, requireNewFile, writeBackup } from "@/lib/backup/write-file
 import { withDatabase } from "@/lib/server/database";
 import { backupToken } from "@/lib/server/operator-api";
 import { requireSecret } from "@/lib/server/secret";
-import { listeningUrl, readSettings, type Settings } from "@/lib/server/settings";
+import { readSettings, type Settings } from "@/lib/server/settings";
+import { askServer, isHeldByServer } from "./errand";
 import { untilInterrupted } from "./interrupt";
 
 export async function backupCommand(args: string[]): Promise<number> {
@@ -34,8 +35,8 @@ export async function backupCommand(args: string[]): Promise<number> {
     takeSnapshot(db, secret, (backup) => writeBackup(file, backup)),
   )
     .catch((error: Error) => {
-      if (!error.message.includes("Another Countersign server")) throw error;
-      return askServer(settings, secret, file);
+      if (!isHeldByServer(error)) throw error;
+      return saveThroughServer(settings, secret.travels, file);
     })
     .then(() => stat(file));
   const saved = await Promise.race([saving, untilInterrupted()]);
@@ -50,25 +51,9 @@ export async function backupCommand(args: string[]): Promise<number> {
   return 0;
 }
 
-/** The embedded database admits one process. If a server has it, the server must do the work. */
-async function askServer(
-  { host, port, dataDir }: Settings,
-  secret: { value: string; travels: boolean },
-  file: string,
-): Promise<void> {
-  // Not the public address: a proxy would not wait for a long backup.
-  const address = listeningUrl(host, port);
-  const response = await fetch(`${address}/api/backups?secret=${secret.travels}`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${backupToken(secret.value)}` },
-  }).catch(() => undefined);
-  const answer = await response?.json().catch(() => undefined);
-  if (!answer?.name) {
-    throw new Error(
-      answer?.detail ??
-        `A server is using the database but does not answer at ${address}. Use its settings, or stop it first.`,
-    );
-  }
-  const taken = path.join(dataDir, path.basename(answer.name));
+async function saveThroughServer(settings: Settings, withSecret: boolean, file: string): Promise<void> {
+  const errand = { path: `/api/backups?secret=${withSecret}`, token: backupToken, input: {} };
+  const { name } = await askServer<{ name: string }>(settings, errand);
+  const taken = path.join(settings.dataDir, path.basename(name));
   await createFile(file, (output) => pipeline(createReadStream(taken), output)).finally(() => rm(taken));
 }

@@ -14,10 +14,14 @@ export interface Errand<T> {
   token(secret: string): string;
 }
 
+/** The embedded database admits one process. If a server has it, the server must do the work. */
+export function isHeldByServer(error: Error): boolean {
+  return error.message.includes("Another Countersign server");
+}
+
 export async function runErrand<T>(settings: Settings, errand: Errand<T>): Promise<T> {
   const services = await openServices(settings).catch((error: Error) => {
-    // The embedded database admits one process. If a server has it, the server must do the work.
-    if (error.message.includes("Another Countersign server")) return undefined;
+    if (isHeldByServer(error)) return undefined;
     throw error;
   });
   if (!services) return askServer(settings, errand);
@@ -25,7 +29,10 @@ export async function runErrand<T>(settings: Settings, errand: Errand<T>): Promi
   return errand.operation({ ...services, actor }, errand.input).finally(() => services.close());
 }
 
-async function askServer<T>(settings: Settings, { path, token, input }: Errand<T>): Promise<T> {
+export async function askServer<T>(
+  settings: Settings,
+  { path, token, input }: Pick<Errand<T>, "path" | "token" | "input">,
+): Promise<T> {
   // It is on this machine, so the token need not pass through a proxy.
   const url = listeningUrl(settings.host, settings.port);
   const response = await fetch(`${url}${path}`, {

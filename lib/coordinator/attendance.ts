@@ -2,9 +2,8 @@ import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Context } from "@/lib/context";
 import { incoming } from "@/lib/db/bulk";
-import { lookup } from "@/lib/db/lookup";
+import { KEYS, lookup } from "@/lib/db/lookup";
 import { attendance } from "@/lib/db/schema";
-import { statement } from "@/lib/db/statement";
 import { label, parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
 import { appendFor, type Message, optional } from "./message";
@@ -12,17 +11,12 @@ import { appendFor, type Message, optional } from "./message";
 const joining = z.object({ type: label(64), display_name: optional(label(300)) });
 
 /** A key is the JSON of a workspace, whose word is asked for, and a participant. */
-const findPresence = statement<{ keys: unknown }, { key: string; present: boolean }>(sql`
+const presence = lookup<{ present: boolean }>(sql`
   select key, coalesce(
     (select present from attendance where (workspace, according, participant) = (asked ->> 0, asked ->> 1, asked ->> 2)),
     exists (select from members where (workspace, participant) = (asked ->> 0, asked ->> 2))
   ) as present
-  from unnest(${sql.placeholder("keys")}::text[]) as key, cast(key as json) as asked`);
-
-const presence = lookup({
-  prepare: (db) => ({ execute: (values) => findPresence(db, values) }),
-  keyOf: (row: { key: string; present: boolean }) => row.key,
-});
+  from unnest(${KEYS}) as key, cast(key as json) as asked`);
 
 /** Whether CHAP would call this participant a member, as far as the asking key has said. */
 export async function isPresent({ db, actor }: Context, participant: string): Promise<boolean> {

@@ -1,10 +1,11 @@
 import { sql } from "drizzle-orm";
 import type { Role } from "@/lib/chap/envelope";
 import type { Queryable } from "@/lib/db/client";
-import { reviews, workspaces } from "@/lib/db/schema";
+import { workspaces } from "@/lib/db/schema";
 import { rowReader, statement } from "@/lib/db/statement";
 import { Problem } from "@/lib/problem";
 import { type Book, idempotencyId, type KnownRequest } from "./draft";
+import { readReview } from "./projection";
 
 /** What a command will look at, named beforehand so that a whole group of commands loads at once. */
 export interface Needs {
@@ -30,7 +31,7 @@ const findRequests = statement<Asked, KnownRequest & { agent: string; key: strin
     select id, agent, key, fingerprint from requests
     where workspace = ${workspace} and agent = sender and idempotency_key = key offset 0) as found`);
 
-const [readWorkspace, readReview] = [rowReader(workspaces), rowReader(reviews)];
+const readWorkspace = rowReader(workspaces);
 
 /** Locks the chain's head and loads what the commands need, in one round trip. */
 export async function openBook(tx: Queryable, id: string, needs: readonly Needs[]): Promise<Book> {

@@ -2,11 +2,13 @@ import type { Call } from "@/lib/chap/envelope";
 import { digestOf } from "@/lib/chap/link";
 import { highestRisk } from "@/lib/chap/quorum";
 import { callOf, isClosed, statusOf, type Task } from "@/lib/chap/task";
-import type { reviews } from "@/lib/db/schema";
+import { reviews } from "@/lib/db/schema";
+import { rowReader } from "@/lib/db/statement";
 import { stringifyJson } from "@/lib/json/value";
 import { clip } from "@/lib/text/clip";
 
 export type ReviewRow = typeof reviews.$inferSelect;
+export const readReview = rowReader(reviews);
 
 const PREVIEW_ARGUMENTS = 3;
 const PREVIEW_LENGTH = 80;

@@ -1,8 +1,8 @@
-import { eq } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Artefact } from "@/lib/chap/envelope";
 import type { Context } from "@/lib/context";
-import { lookup } from "@/lib/db/lookup";
-import { requests, reviews, type ToolDefinition } from "@/lib/db/schema";
+import { KEYS, lookup } from "@/lib/db/lookup";
+import type { ToolDefinition } from "@/lib/db/schema";
 import { memberOf } from "@/lib/json/value";
 
 /** A call, and what its agent sent along with it. */
@@ -11,30 +11,17 @@ export interface Briefing extends ToolDefinition {
   explanationJson?: string;
 }
 
-const callWithRequest = lookup({
-  prepare: (db, isAsked) =>
-    db
-      .select({
-        id: reviews.id,
-        workspace: reviews.workspace,
-        artefact: reviews.artefact,
-        tools: requests.tools,
-        explanations: requests.explanations,
-      })
-      .from(reviews)
-      .innerJoin(requests, eq(requests.id, reviews.requestId))
-      .where(isAsked(reviews.id))
-      .prepare("call_with_request"),
-  keyOf: (row) => row.id,
-});
+const callWithRequest = lookup<Record<"workspace" | "artefact" | "tools" | "explanations", string>>(sql`
+  select reviews.id as key, reviews.workspace, artefact, tools, explanations
+  from reviews join requests on requests.id = request_id where reviews.id = any(${KEYS})`);
 
 export async function getBriefing({ db, actor }: Context, id: string): Promise<Briefing | undefined> {
   const row = (await callWithRequest(db, id)).find(({ workspace }) => workspace === actor.workspace);
   if (!row) return undefined;
-  const { artefact, tools, explanations } = row;
+  const artefact: Artefact = JSON.parse(row.artefact);
   return {
-    ...memberOf(tools, artefact.tool),
+    ...memberOf<ToolDefinition>(JSON.parse(row.tools), artefact.tool),
     artefact,
-    explanationJson: memberOf(explanations, artefact.tool_call_id),
+    explanationJson: memberOf<string>(JSON.parse(row.explanations), artefact.tool_call_id),
   };
 }

@@ -1,10 +1,10 @@
-import { asc, eq } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
-import { lookup } from "@/lib/db/lookup";
-import { reviews, workspaces } from "@/lib/db/schema";
+import { KEYS, lookup } from "@/lib/db/lookup";
 import { topics } from "@/lib/ledger/changes";
+import { readReview } from "@/lib/ledger/projection";
 import { presentRequest } from "./present";
 import type { RequestView } from "./views";
 import { checkId, visibleTask } from "./visibility";
@@ -20,25 +20,16 @@ export const waitQuery = z.object({
     .describe(`Seconds to hold the answer while the request is pending, ${MAX_WAIT_SECONDS} at most.`),
 });
 
-const reviewsOfRequest = lookup({
-  prepare: (db, isAsked) =>
-    db
-      .select({ task: reviews, stop: workspaces.stop })
-      .from(reviews)
-      .innerJoin(workspaces, eq(workspaces.id, reviews.workspace))
-      .where(isAsked(reviews.requestId))
-      .orderBy(asc(reviews.seq))
-      .prepare("reviews_of_request"),
-  keyOf: (row) => row.task.requestId,
-});
+const reviewsOfRequest = lookup(sql`
+  select request_id as key, *, (select stop is not null from workspaces where id = workspace) as stopped
+  from reviews where request_id = any(${KEYS}) order by seq`);
 
 export async function getRequest({ db, actor, url }: Context, id: string): Promise<RequestView> {
   requirePermission(actor.role, "readCalls");
   const found = await reviewsOfRequest(db, checkId(id, "request"));
-  const rows = found.filter(({ task }) => task.workspace === actor.workspace && !task.relay);
-  visibleTask(actor, rows[0]?.task, "request");
-  const tasks = rows.map((row) => row.task);
-  return presentRequest(id, tasks, url, Boolean(rows[0]?.stop));
+  const tasks = found.map(readReview).filter((task) => task.workspace === actor.workspace && !task.relay);
+  visibleTask(actor, tasks[0], "request");
+  return presentRequest(id, tasks, url, found[0]?.stopped === true);
 }
 
 /** The request once it is resolved, or as it stands when the time is up. No connection is held meanwhile. */

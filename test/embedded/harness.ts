@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import postgres from "postgres";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
+import { addEmptyDatabase } from "./template";
 
 export function emptyDataDir(): string {
   const dataDir = mkdtempSync(join(tmpdir(), "embedded-"));
@@ -14,10 +15,11 @@ export function emptyDataDir(): string {
   return dataDir;
 }
 
-/** Sets up once, which is slow, and returns a maker of copies. Each has an empty table `items`. */
+/** Returns a maker of data directories, each with an empty table `items`. */
 export function temporaryDataDirs(): (dataDir?: string) => string {
   const template = mkdtempSync(join(tmpdir(), "embedded-"));
   beforeAll(async () => {
+    await addEmptyDatabase(template);
     const { options, stop } = await startEmbeddedPostgres(template);
     const sql = postgres(options);
     await sql`create table items (id int primary key, body text)`;

@@ -4,16 +4,9 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchServer, type Server } from "@/e2e/support/server";
 import { client, createWorkspace } from "@/e2e/support/workspace";
 import { openDatabase } from "@/lib/server/database";
+import { countersign } from "../cli";
 import { freePort } from "../postgres";
-import {
-  countersign,
-  noPostgres,
-  query,
-  SECRET,
-  scratchDatabases,
-  scratchPaths,
-  serverWith,
-} from "./support";
+import { noPostgres, query, SECRET, scratchDatabases, scratchPaths, serverWith } from "./support";
 
 const newPath = scratchPaths();
 const newDatabase = scratchDatabases();

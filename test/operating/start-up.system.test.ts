@@ -3,8 +3,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { objectionTo } from "@/lib/server/database";
 import { listen } from "@/lib/server/listen";
 import { readSettings } from "@/lib/server/settings";
+import { countersign } from "../cli";
 import { freePort } from "../postgres";
-import { countersign, noPostgres, openPort, scratchDatabases, scratchPaths } from "./support";
+import { noPostgres, openPort, scratchDatabases, scratchPaths } from "./support";
 
 const newPath = scratchPaths();
 const newDatabase = scratchDatabases();

@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
@@ -15,16 +14,6 @@ vi.setConfig({ testTimeout: 180_000, hookTimeout: 180_000 });
 export const noPostgres = Boolean(process.env.SKIP_POSTGRES);
 export const SECRET = "a-root-secret-of-more-than-32-characters";
 export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
-
-/** Runs the built command line, with no settings but these. */
-export function countersign(args: string[], env: object) {
-  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-    const options = { env: { PATH: process.env.PATH, ...env } };
-    execFile(process.execPath, ["dist/countersign.js", ...args], options, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
 
 /** A server that lasts as long as the test. */
 export async function serverWith(env: object) {

@@ -58,7 +58,8 @@ async function runPostgres(port: MessagePort) {
 
 /** The parent cannot use the relative path, so it is sent a socket that is already connected. */
 async function handOverConnection() {
-  const socket = connect(SOCKET);
+  // Paused, or this process might read the first answer before the parent has the socket.
+  const socket = connect(SOCKET).pause();
   await once(socket, "connect");
   process.send?.({ type: "connected" } satisfies Report, socket);
 }
