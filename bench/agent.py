@@ -32,11 +32,13 @@ async def time_runs(capabilities: list[Any], note: str = "") -> list[float]:
 
 
 async def main() -> dict[str, list[float]]:
+    large = "Lorem ipsum dolor sit amet. " * 18_000
+    memory = Memory(scope="default", capture=True)
     return {
         "without Countersign": await time_runs([]),
         "with an approval": await time_runs([Countersign()]),
-        "with an approval of 500 kB": await time_runs([Countersign()], "Lorem ipsum dolor sit amet. " * 18_000),
-        "with an approval, recall and capture": await time_runs([Countersign(), Memory(scope="default", capture=True)]),
+        "with an approval of 500 kB": await time_runs([Countersign()], large),
+        "with an approval, recall and capture": await time_runs([Countersign(), memory]),
     }
 
 
