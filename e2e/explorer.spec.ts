@@ -185,3 +185,18 @@ test("it shows how far the chain is anchored", async ({ page }) => {
     await service.close();
   }
 });
+
+test("the banner warns of a call that ran with other arguments, and leads to it", async ({ arrive, ws }) => {
+  const sam = await arrive("sam");
+  const review = await ws.submit();
+  await sam.decide(review);
+  await ws.agent.json("POST", `/reviews/${review.id}/claim`, { claimant: "a" });
+  await ws.agent.json("POST", `/reviews/${review.id}/outcome`, { status: "succeeded", args: { amount: 9 } });
+
+  await link(sam.page, "Chain").click();
+  const verdict = sam.page.getByRole("status", { name: "Verdict", exact: true });
+  await expect(verdict).toHaveAttribute("data-tone", "warn");
+  await expect(verdict).toContainText("but a call did not run as approved");
+  await link(sam.page, "Show what ran differently").click();
+  await expect(rows(sam.page)).toHaveText([/countersign.outcome/]);
+});

@@ -56,6 +56,8 @@ NAMES.forEach((name, i) => {
     await expect(verdict(page)).toHaveAttribute("data-tone", "bad");
     const title = tampered.seq === null ? "Broken" : `Broken at entry ${tampered.seq}`;
     await expect(verdict(page).getByText(title, { exact: true })).toBeVisible();
+    const isStored = tampered.entries.some(({ seq }) => seq === tampered.seq);
+    await expect(verdict(page).getByRole("link", { name: title })).toHaveCount(isStored ? 1 : 0);
   });
 });
 

@@ -8,6 +8,7 @@ await build({
   entryPoints: {
     countersign: "lib/cli/main.ts",
     "embedded-postgres": "lib/db/embedded/main.ts",
+    "stretch-worker": "lib/audit/stretch.worker.ts",
   },
   outdir: "dist",
   bundle: true,

@@ -1,8 +1,10 @@
 import { Check, Minus, Shield, ShieldAlert, ShieldCheck, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Inline } from "@/components/call/revealed";
+import { followInPlace } from "@/components/ui/address";
 import { Notice, TEXT_TONE } from "@/components/ui/tone";
 import { CHECK_TITLES, headline, type Verdict } from "@/lib/proof/verdict";
+import { chainPath } from "./address";
 import { EntryLink } from "./entry-link";
 
 const LOOKS = {
@@ -62,7 +64,7 @@ export function VerdictNotice({
 
 function Finding({ checker, verdict }: { checker: string; verdict: Verdict }): ReactNode {
   const { title } = headline(verdict);
-  const seq = verdict.ok ? null : verdict.first_bad_seq;
+  const seq = verdict.ok || verdict.code === "entry_missing" ? null : verdict.first_bad_seq;
   const history = verdict.checks.find(({ name, status }) => name === "history" && status === "passed");
   return (
     <>
@@ -77,7 +79,12 @@ function Finding({ checker, verdict }: { checker: string; verdict: Verdict }): R
       </p>
       <p>
         {verdict.ok ? verdict.summary : <Inline text={verdict.reason} />} {checker} did the checking.{" "}
-        {verdict.ok && history?.detail}
+        {verdict.ok && history?.detail}{" "}
+        {verdict.ok && verdict.differing > 0 && (
+          <a href={chainPath({ ran: "differed" })} onClick={followInPlace} className="underline">
+            Show what ran differently
+          </a>
+        )}
       </p>
     </>
   );

@@ -4,6 +4,7 @@ import { parseInput } from "@/lib/input";
 import type { Verdict } from "@/lib/proof/verdict";
 import { trustIn } from "@/lib/proof/verify-file";
 import { type ChainSource, verifyServed } from "@/lib/proof/verify-served";
+import { checkStretches } from "./check-stretches";
 import { getLeaves, getRange, getSeal } from "./read-chain";
 import { TableCheck } from "./table-check";
 
@@ -24,6 +25,7 @@ export async function verifyChain(ctx: Context, input: unknown = {}): Promise<Ve
   const tables = full ? new TableCheck(ctx.db, ctx.actor.workspace) : undefined;
   const { verdict } = await verifyServed(source, seal, {
     trust: trustIn({ key: seal.key, checkpoint }),
+    stretches: full ? [] : checkStretches(ctx.db, ctx.actor.workspace, seal.head.end),
     replay: tables?.replay,
     afterPage: () => tables?.compareClosed(),
     checkTables: tables && (() => tables.finish(seal.head.end)),

@@ -1,5 +1,5 @@
 import { sha256 as hash } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 
 const encoder = new TextEncoder();
 /** Allocating the bytes of a short text costs more than hashing them. */
@@ -13,4 +13,9 @@ export function sha256(data: string | Uint8Array): string {
 function utf8(text: string): Uint8Array {
   const { read, written } = encoder.encodeInto(text, scratch);
   return read === text.length ? scratch.subarray(0, written) : encoder.encode(text);
+}
+
+/** Of the bytes that `hex` spells. */
+export function sha256OfHex(hex: string): string {
+  return sha256(hexToBytes(hex));
 }

@@ -4,3 +4,8 @@ import { hash } from "node:crypto";
 export function sha256(data: string | Uint8Array): string {
   return hash("sha256", data);
 }
+
+/** Of the bytes that `hex` spells. */
+export function sha256OfHex(hex: string): string {
+  return sha256(Buffer.from(hex, "hex"));
+}

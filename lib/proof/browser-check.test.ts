@@ -1,5 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { Forger, IDA, KEY, leavesOf, OTHER_KEY, soundChain, stored, tamperings } from "@/test/chains";
+import { argsDigestOf } from "@/lib/chap/run";
+import {
+  AGENT,
+  Forger,
+  IDA,
+  KEY,
+  leavesOf,
+  OTHER_KEY,
+  SAM,
+  soundChain,
+  stored,
+  tamperings,
+} from "@/test/chains";
 import { checkInBrowser } from "./browser-check";
 
 const sound = soundChain();
@@ -84,4 +96,20 @@ test("a full check replays", async () => {
   const chain = new Forger();
   chain.add("decide.approve", IDA, chain.submit());
   expect((await visit(serving(stored(chain.entries)))).verdict.code).toBe("not_authorised");
+});
+
+test("a call that ran with other arguments is counted on every visit, though it is read only once", async () => {
+  const chain = new Forger();
+  const call = chain.submit({ differs: true });
+  const { task_id } = call;
+  chain.add("decide.approve", SAM, call);
+  const args_digest = argsDigestOf({ args: { differs: true } });
+  chain.add("countersign.claim", AGENT, { task_id, claimant: "a", args_digest });
+  const before = await visit(serving(stored(chain.entries)));
+  chain.add("countersign.outcome", AGENT, { task_id, status: "succeeded", args: {}, differs: true });
+
+  const server = serving(stored(chain.entries));
+  const after = await visit(server, before.remember, "quick");
+  const again = await visit(server, after.remember, "quick");
+  expect([before, after, again].map(({ verdict }) => verdict.differing)).toEqual([0, 1, 1]);
 });

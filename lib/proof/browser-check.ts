@@ -4,6 +4,7 @@ import { Tree } from "./merkle";
 import { Replay } from "./replay";
 import type { Verdict } from "./verdict";
 import { type ChainSource, type Seal, verifyServed } from "./verify-served";
+import type { WalkOptions } from "./walk";
 
 /** What to keep between visits, for each workspace: a few kilobytes of plain JSON at most. */
 export interface Remembered {
@@ -12,6 +13,7 @@ export interface Remembered {
   /** The tree's peaks and the last link, from which the next visit carries on. */
   peaks: string[];
   head: string;
+  differing: number;
 }
 
 export interface BrowserCheck {
@@ -32,13 +34,13 @@ export interface BrowserResult {
 export async function checkInBrowser({
   server,
   remembered,
-  rereadUpTo = 100_000,
+  rereadUpTo = 10_000,
   onProgress,
 }: BrowserCheck): Promise<BrowserResult> {
   const seal = await server.getSeal();
   const size = remembered && readCheckpoint(remembered.checkpoint)?.size;
 
-  const check = (from?: { tree: Tree; hash: string }) =>
+  const check = (from?: WalkOptions["from"]) =>
     verifyServed(server, seal, {
       from,
       replay: from ? undefined : new Replay(),
@@ -48,7 +50,11 @@ export async function checkInBrowser({
     });
   const quick =
     remembered && size && size > rereadUpTo
-      ? await check({ tree: new Tree(size, [...remembered.peaks]), hash: remembered.head })
+      ? await check({
+          tree: new Tree(size, [...remembered.peaks]),
+          hash: remembered.head,
+          differing: remembered.differing,
+        })
       : undefined;
   // A quick check can tell that something is wrong, but only a full one can tell where.
   const { verdict, walk } = quick?.verdict.ok ? quick : await check();
@@ -57,7 +63,13 @@ export async function checkInBrowser({
   return {
     verdict,
     remember: learnt
-      ? { key: seal.key, checkpoint: learnt, peaks: walk.tree.peaks, head: walk.links.hash }
+      ? {
+          key: seal.key,
+          checkpoint: learnt,
+          peaks: walk.tree.peaks,
+          head: walk.links.hash,
+          differing: walk.differing,
+        }
       : remembered,
   };
 }

@@ -65,7 +65,8 @@ export function judgeWalk(
     ...(tables ? [unlessCut(tables)] : []),
   ];
   const subject = walk.foreign ? "foreign_log" : walk.start > 0 ? "new_entries" : "chain";
-  const whole: Scope = { subject, entries: walk.links.length, head: walk.links.hash, checkpoint: scope };
+  const { length: entries, hash: head } = walk.links;
+  const whole: Scope = { subject, entries, head, checkpoint: scope, differing: walk.differing };
   return conclude(whole, checks, meaningOf(whole, checks, walk, claims.head?.hash !== undefined));
 }
 
@@ -160,10 +161,10 @@ function checkHistory(
   );
 }
 
-function checkReplay({ replay, foreign }: Walk): Check {
+function checkReplay({ replay, foreign, differing }: Walk): Check {
   if (!replay) return skipped("replay", foreign ? "Its coordinator's rules are not known here." : "Not run.");
   const calls = `${replay.calls.toLocaleString("en")} ${replay.calls === 1 ? "call" : "calls"}`;
-  const { claimed, differing, open } = replay.runs;
+  const { claimed, open } = replay.runs;
   const runs = ` Claimed to run: ${claimed}; with no outcome: ${open.size}; run with other arguments than were approved: ${differing}.`;
   return checked(
     "replay",

@@ -34,6 +34,13 @@ export class Links implements Head {
     return undefined;
   }
 
+  /** Moves from `start` to `end` of entries that were linked elsewhere. False unless it stands at `start`. */
+  leap(start: Head, end: Head): boolean {
+    if (this.faultAgainst(start)) return false;
+    ({ length: this.length, hash: this.hash } = end);
+    return true;
+  }
+
   /** The first fault, given whatever is known of where the chain should end. */
   faultAgainst({ length: expected = this.length, hash: head }: Partial<Head>): Fault | undefined {
     const { length } = this;

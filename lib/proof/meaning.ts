@@ -8,7 +8,7 @@ export const REAL_WORLD =
 
 /** What a chain that has passed these checks does and does not show. */
 export function meaningOf(scope: Scope, checks: Check[], { start, replay }: Walk, hasHead: boolean): Meaning {
-  const { subject, entries, checkpoint } = scope;
+  const { subject, entries, checkpoint, differing } = scope;
   const passed = (name: CheckName): boolean =>
     checks.some((each) => each.name === name && each.status === "passed");
   const foreign = subject === "foreign_log";
@@ -45,7 +45,6 @@ export function meaningOf(scope: Scope, checks: Check[], { start, replay }: Walk
     checkpoint && "That nothing has been added since this checkpoint.",
     REAL_WORLD,
   ];
-  const differing = replay?.runs.differing;
   const warning = differing ? ` Calls that ran with other arguments than were approved: ${differing}.` : "";
   return {
     summary: summary[foreign ? "foreign" : start > 0 ? "recent" : "whole"] + warning,

@@ -1,6 +1,5 @@
 // The Merkle tree of RFC 6962. Hashes are hex throughout.
-import { hexToBytes } from "@noble/hashes/utils.js";
-import { sha256 } from "#sha256";
+import { sha256, sha256OfHex } from "#sha256";
 import type { Entry } from "@/lib/chap/link";
 
 export interface TreeHead {
@@ -22,7 +21,7 @@ export function leafOf({ arrived, recordedBy, seq }: Entry, link: string): strin
 }
 
 function nodeHash(left: string, right: string): string {
-  return sha256(hexToBytes(`01${left}${right}`));
+  return sha256OfHex(`01${left}${right}`);
 }
 
 /** A growing tree that keeps only its peaks: the roots of its perfect subtrees, largest first. */
@@ -34,10 +33,11 @@ export class Tree {
     private readonly onNode?: (height: number, hash: string) => void,
   ) {}
 
-  append(leaf: string): void {
-    let [hash, height] = [leaf, 0];
+  /** Takes a leaf, or the root of as many as `width`: a power of two that divides the tree's size. */
+  append(node: string, width = 1): void {
+    let [hash, height, index] = [node, 31 - Math.clz32(width), this.size / width];
     this.onNode?.(height, hash);
-    for (let index = this.size++; index % 2 === 1; index = (index - 1) / 2) {
+    for (this.size += width; index % 2 === 1; index = (index - 1) / 2) {
       hash = nodeHash(this.peaks.pop() ?? "", hash);
       height++;
       this.onNode?.(height, hash);

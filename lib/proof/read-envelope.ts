@@ -106,3 +106,14 @@ export function checkTime({ seq, arrived, envelope }: Entry): Fault | undefined 
     return undefined;
   return fault("time_altered", seq, `The time of entry ${seq} is not the one in its envelope.`);
 }
+
+/** Whether this is the outcome of a call that ran with other arguments than were approved. Few need parsing. */
+export function reportsOtherArguments({ envelope }: Entry): boolean {
+  if (!envelope.includes('differs":true')) return false;
+  try {
+    const { method, params }: Envelope = JSON.parse(envelope);
+    return method === "countersign.outcome" && params.differs;
+  } catch {
+    return false;
+  }
+}

@@ -8,7 +8,6 @@ export class Runs {
   /** Claimed, with no outcome yet. */
   readonly open = new Map<string, Run>();
   claimed = 0;
-  differing = 0;
   readonly #released = new Set<bigint>();
 
   release(taskId: string, release: Release): void {
@@ -24,7 +23,6 @@ export class Runs {
     if (run.outcome) this.open.delete(params.task_id);
     else this.open.set(params.task_id, run);
     if (claim) this.claimed++;
-    if (run.outcome?.differs) this.differing++;
     return run;
   }
 }

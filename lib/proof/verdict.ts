@@ -71,6 +71,8 @@ export interface Scope {
   head: string;
   /** `pinned` is false where the key came along with the entries, and so vouches for nobody. */
   checkpoint: { origin: string; size: number; root: string; key: string; pinned: boolean } | null;
+  /** The calls that their agents say ran with other arguments than were approved. */
+  differing: number;
 }
 
 export interface Meaning {
@@ -115,8 +117,11 @@ export function headline(verdict: Verdict | NoVerdict): { title: string; tone: "
   switch (verdict.status) {
     case "verified":
       if (!verdict.checkpoint) return { title: "Consistent, but unsigned", tone: "caution" };
-      if (verdict.subject === "new_entries") return { title: "New entries verified", tone: "good" };
-      return { title: verdict.checkpoint.pinned ? "Verified" : "Verified with its own key", tone: "good" };
+      if (verdict.differing === 0) return { title: praise(verdict), tone: "good" };
+      return {
+        title: `${praise(verdict)}, but ${verdict.differing === 1 ? "a call" : "calls"} did not run as approved`,
+        tone: "caution",
+      };
     case "broken": {
       const seq = verdict.first_bad_seq;
       return { title: seq === null ? "Broken" : `Broken at entry ${seq}`, tone: "bad" };
@@ -126,6 +131,11 @@ export function headline(verdict: Verdict | NoVerdict): { title: string; tone: "
     case "unreadable":
       return { title: "Cannot be read", tone: "caution" };
   }
+}
+
+function praise({ subject, checkpoint }: Scope): string {
+  if (subject === "new_entries") return "New entries verified";
+  return checkpoint?.pinned ? "Verified" : "Verified with its own key";
 }
 
 export function countEntries(count: number): string {

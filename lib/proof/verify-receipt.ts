@@ -9,7 +9,7 @@ import { BASE64_HASH, type Checkpoint, fromBase64, openCheckpoint, readCheckpoin
 import { type Claims, checkSignature, type Trust } from "./checks";
 import { OWN_KEY, REAL_WORLD } from "./meaning";
 import { leafOf, provesInclusion } from "./merkle";
-import { checkTime, readEnvelope } from "./read-envelope";
+import { checkTime, readEnvelope, reportsOtherArguments } from "./read-envelope";
 import { toEntry } from "./read-file";
 import { refusalOf } from "./replay";
 import {
@@ -65,18 +65,23 @@ export function verifyReceipt(receipt: Json, claims: Claims, trust: Trust): Verd
     checked("replay", story.fault, "They are all of one call, in order, and its digests and patches hold."),
   ];
   const head = entries.at(-1)?.link ?? "";
-  return conclude({ subject: "receipt", entries: entries.length, head, checkpoint: scope }, checks, {
-    summary: story.task ? describe(story.task) : "",
-    proves: [
-      "These entries, with their times and credentials, are in the chain that the key's holder signed.",
-    ],
-    does_not_prove: [
-      ...(scope?.pinned ? [] : [OWN_KEY]),
-      "That these are all of the call's entries, or that the deciders held their roles. The whole chain shows both.",
-      "That the key's holder has not signed another history.",
-      REAL_WORLD,
-    ],
-  });
+  const differing = entries.filter(reportsOtherArguments).length;
+  return conclude(
+    { subject: "receipt", entries: entries.length, head, checkpoint: scope, differing },
+    checks,
+    {
+      summary: story.task ? describe(story.task) : "",
+      proves: [
+        "These entries, with their times and credentials, are in the chain that the key's holder signed.",
+      ],
+      does_not_prove: [
+        ...(scope?.pinned ? [] : [OWN_KEY]),
+        "That these are all of the call's entries, or that the deciders held their roles. The whole chain shows both.",
+        "That the key's holder has not signed another history.",
+        REAL_WORLD,
+      ],
+    },
+  );
 }
 
 function checkInclusion(entries: Proven[], checkpoint: Checkpoint | undefined, malformed?: Fault): Check {

@@ -3,7 +3,7 @@ import { readCheckpoint } from "./checkpoint";
 import { type Claims, judgeWalk, sizesOf, type Trust } from "./checks";
 import { leafOf, Tree } from "./merkle";
 import type { Check, Verdict } from "./verdict";
-import { Walk, type WalkOptions } from "./walk";
+import { type Stretch, Walk, type WalkOptions } from "./walk";
 
 export interface Alarm {
   at: string;
@@ -28,6 +28,8 @@ export interface ChainSource {
 
 interface Options extends Pick<WalkOptions, "from" | "replay"> {
   trust?: Trust;
+  /** Parts of the chain, in order, that the caller has checked itself. The source gives the rest. */
+  stretches?: AsyncIterable<Stretch> | Stretch[];
   afterPage?(walk: Walk): void | Promise<void>;
   checkTables?(): Promise<Check>;
 }
@@ -36,7 +38,7 @@ interface Options extends Pick<WalkOptions, "from" | "replay"> {
 export async function verifyServed(
   source: ChainSource,
   seal: Seal,
-  { trust = {}, afterPage, checkTables, ...options }: Options,
+  { trust = {}, stretches = [], afterPage, checkTables, ...options }: Options,
 ): Promise<{ verdict: Verdict; walk: Walk }> {
   const lastSigned = seal.checkpoint ? [seal.checkpoint] : [];
   const checkpoints = [...(trust.checkpoints ?? []), ...(seal.alarm ? lastSigned : [])];
@@ -48,10 +50,20 @@ export async function verifyServed(
   };
 
   const walk = new Walk({ ...options, marks: sizesOf(checkpoints) });
-  for await (const page of pagesOf(source.getRange, walk.start, seal.head.end)) {
-    for (const entry of page) walk.add(entry);
-    await afterPage?.(walk);
+  let reached = walk.start;
+  const readTo = async (end: number): Promise<void> => {
+    for await (const page of pagesOf(source.getRange, reached, end)) {
+      for (const entry of page) walk.add(entry);
+      await afterPage?.(walk);
+    }
+    reached = end;
+  };
+  for await (const stretch of stretches) {
+    // The first entry is always read, along with any that was slipped in before it.
+    await readTo(Math.max(stretch.start.length, 1));
+    if (walk.leap(stretch)) reached = stretch.end.length;
   }
+  await readTo(seal.head.end);
   const tables = await checkTables?.();
   const judge = (changed?: number | null) =>
     judgeWalk(walk, claims, { ...trust, checkpoints }, { changed, tables });

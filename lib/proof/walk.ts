@@ -1,18 +1,26 @@
-import type { Entry } from "@/lib/chap/link";
+import type { Entry, Head } from "@/lib/chap/link";
 import { Links } from "./links";
 import { leafOf, Tree } from "./merkle";
-import { checkTime } from "./read-envelope";
+import { checkTime, reportsOtherArguments } from "./read-envelope";
 import type { Replay } from "./replay";
 import type { Fault } from "./verdict";
 
 export interface WalkOptions {
   /** Where to take up a chain whose beginning is not read again: its tree so far, and its last link. */
-  from?: { tree: Tree; hash: string };
+  from?: { tree: Tree; hash: string; length?: number; differing?: number };
   /** The lengths at which to note how the chain stood. */
   marks?: readonly number[];
   replay?: Replay;
   /** Another coordinator's log, of which we know only the links. */
   foreign?: boolean;
+}
+
+/** What a walk found of sound entries that make up one node of the tree. */
+export interface Stretch {
+  start: Head;
+  end: Head;
+  root: string;
+  differing: number;
 }
 
 /** One pass over a chain's entries, in order, which gathers all that the checks need and keeps no entry. */
@@ -24,10 +32,13 @@ export class Walk {
   readonly replay: Replay | undefined;
   readonly foreign: boolean;
   timeFault: Fault | undefined;
+  /** The calls that ran with other arguments than were approved. */
+  differing: number;
 
   constructor({ from, marks = [], replay, foreign = false }: WalkOptions = {}) {
     this.tree = from?.tree ?? new Tree();
-    this.start = this.tree.size;
+    this.start = from?.length ?? this.tree.size;
+    this.differing = from?.differing ?? 0;
     this.links = new Links(from && { length: this.start, hash: from.hash });
     this.marks = new Map(marks.map((length) => [length, undefined]));
     this.replay = foreign ? undefined : replay;
@@ -41,8 +52,20 @@ export class Walk {
     if (!link || "code" in entry || this.foreign) return;
     this.tree.append(leafOf(entry, link));
     this.timeFault ??= checkTime(entry);
+    if (reportsOtherArguments(entry)) this.differing++;
     this.replay?.add(entry, link);
     this.#mark();
+  }
+
+  /** Takes a stretch in place of its entries. False, and nothing changed, where it needs the entries themselves. */
+  leap({ start, end, root, differing }: Stretch): boolean {
+    const width = end.length - start.length;
+    const passesMark = [...this.marks.keys()].some((mark) => start.length < mark && mark < end.length);
+    if (this.replay || passesMark || start.length % width !== 0 || !this.links.leap(start, end)) return false;
+    this.tree.append(root, width);
+    this.differing += differing;
+    this.#mark();
+    return true;
   }
 
   #mark(): void {
