@@ -3,8 +3,9 @@ import { Inline } from "@/components/call/revealed";
 import { chainPath } from "@/components/chain/address";
 import type { EntryFilterInput } from "@/lib/audit/entry-filter";
 import { DECISIONS, type Decision } from "@/lib/chap/decision";
-import type { Counted, NamedTally, Tally } from "@/lib/insights/get-insights";
-import { periodsOf, totalOf } from "./periods";
+import type { Counted, NamedTally } from "@/lib/insights/get-insights";
+import { type Tally, totalOf } from "@/lib/insights/tally";
+import { periodsOf } from "./periods";
 
 export const OUTCOMES: Record<Decision, { name: string; fill: string }> = {
   approve: { name: "approved", fill: "bg-good/70" },

@@ -5,8 +5,8 @@ import type { EntryFilterInput } from "@/lib/audit/entry-filter";
 import { WAITS, type Wait } from "@/lib/audit/waits";
 import { nameOf } from "@/lib/chap/envelope";
 import type { Breakdown, Insights } from "@/lib/insights/get-insights";
+import { totalOf } from "@/lib/insights/tally";
 import { Behind, CountRows, Legend, OUTCOMES, percent, ShareRows, Timeline } from "./charts";
-import { totalOf } from "./periods";
 
 const INTENT_NAMES: Record<string, string> = { preserved: "Refined", changed: "Replaced" };
 

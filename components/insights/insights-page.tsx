@@ -12,10 +12,10 @@ import { Tabs } from "@/components/ui/tabs";
 import type { Decider } from "@/lib/chap/decision";
 import { nameOf } from "@/lib/chap/envelope";
 import type { InsightsFilter } from "@/lib/insights/get-insights";
+import { totalOf } from "@/lib/insights/tally";
 import { insightsFilterFrom, insightsPath, startOfLast } from "./address";
 import { CountedUnder } from "./charts";
 import { Judgement, Rates } from "./figures";
-import { totalOf } from "./periods";
 
 const SPANS = [7, 30, 90];
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { addDays, periodsOf, totalOf } from "./periods";
+import { totalOf } from "@/lib/insights/tally";
+import { addDays, periodsOf } from "./periods";
 
 const on = (name, approve = 1) => ({ name, approve, edit: 0, answer: 0, deny: 1 });
 

@@ -1,5 +1,6 @@
 import { DECISIONS } from "@/lib/chap/decision";
-import type { NamedTally, Tally } from "@/lib/insights/get-insights";
+import type { NamedTally } from "@/lib/insights/get-insights";
+import { emptyTally, type Tally } from "@/lib/insights/tally";
 
 const DAY_MS = 86_400_000;
 const MAX_PERIODS = 45;
@@ -14,10 +15,6 @@ export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }
 
-export function totalOf(tally: Tally): number {
-  return DECISIONS.reduce((sum, decision) => sum + tally[decision], 0);
-}
-
 /** From the first day to the last with no gaps: single days if they fit a chart, and else whole weeks. */
 export function periodsOf(days: readonly NamedTally[]): Period[] {
   const [first, last] = [days[0]?.name, days.at(-1)?.name];
@@ -29,7 +26,7 @@ export function periodsOf(days: readonly NamedTally[]): Period[] {
   const periods = Array.from({ length: Math.ceil(span / width) }, (_, i) => ({
     since: addDays(first, i * width),
     until: addDays(first, Math.min((i + 1) * width, span) - 1),
-    tally: { approve: 0, edit: 0, answer: 0, deny: 0 },
+    tally: emptyTally(),
   }));
   for (const day of days) {
     const period = periods[Math.floor(offsetOf(day.name) / width)];

@@ -1,10 +1,10 @@
 import { inArray } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
-import { facets, reviews } from "@/lib/db/schema";
+import { reviews } from "@/lib/db/schema";
 import { parseInput, wholeNumber } from "@/lib/input";
-import { type EntryFilterInput, entryFilter, isFiltered, matching, rangeOf } from "./entry-filter";
-import { searchEntries } from "./search-entries";
+import { type EntryFilterInput, entryFilter, rangeOf } from "./entry-filter";
+import { countByFacets, newestMatches } from "./search-entries";
 import { type Sentence, sentenceFor } from "./sentence";
 
 const PAGE = 100;
@@ -24,8 +24,7 @@ export async function listEntries(
   requirePermission(actor.role, "readAll");
   const { cursor, ...filter } = parseInput(pageQuery, input);
   const range = await rangeOf(db, actor.workspace, { ...filter, before: cursor ?? filter.before });
-  const search = { filter, range, limit: PAGE, newestFirst: true };
-  const { found, rest } = await searchEntries(db, actor.workspace, search);
+  const { found, next } = await newestMatches(db, actor.workspace, { filter, range, limit: PAGE });
 
   const taskIds = found.flatMap((entry) => entry.taskId ?? []);
   const calls = await db
@@ -39,7 +38,7 @@ export async function listEntries(
     arrived,
     ...sentenceFor(envelope, tools.get(taskId)),
   }));
-  return { items, next: rest?.to ?? null };
+  return { items, next };
 }
 
 /** How many entries match. Null for a search of text, whose matches are known only once all are read. */
@@ -47,6 +46,5 @@ export async function countMatches({ db, actor }: Context, input: EntryFilterInp
   requirePermission(actor.role, "readAll");
   const filter = parseInput(entryFilter, input);
   if (filter.q) return null;
-  const range = await rangeOf(db, actor.workspace, filter);
-  return isFiltered(filter) ? db.$count(facets, matching(actor.workspace, filter, range)) : range.to;
+  return countByFacets(db, actor.workspace, filter, await rangeOf(db, actor.workspace, filter));
 }

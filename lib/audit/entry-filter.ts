@@ -1,11 +1,14 @@
-import { and, arrayContains, eq, gte, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, arrayContains, eq, gte, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { DECIDERS, DECISIONS, INTENTS, RUN_ENDINGS } from "@/lib/chap/decision";
 import type { Queryable } from "@/lib/db/client";
 import { facets } from "@/lib/db/schema";
 import { label, wholeNumber } from "@/lib/input";
 import { readHead } from "@/lib/ledger/read";
-import { WAIT_NAMES, WAITS } from "./waits";
+import type { Range } from "./summaries/blocks";
+import type { Clues } from "./summaries/narrow";
+import { given, postingsFor } from "./summaries/postings";
+import { startOfWait, WAIT_NAMES } from "./waits";
 
 const day = z.iso
   .date("Expected a date such as 2027-01-31.")
@@ -41,56 +44,43 @@ export function isFiltered(filter: EntryFilter): boolean {
   return Object.values(filter).some((value) => value !== undefined && value !== "");
 }
 
-/** Of seqs. `to` is exclusive. */
-export interface Range {
-  from: number;
-  to: number;
+/** The name of the band of `WAITS` that a decision falls in. */
+const waitBand = sql.raw(
+  `(array['${WAIT_NAMES.join("','")}'])[width_bucket(waited_ms, array[${WAIT_NAMES.map(startOfWait)}]::bigint[])]`,
+);
+
+const { person, agent, tool, method, decision, decider: by, intent, ran, tags, paths } = facets;
+const VALUES = { person, agent, tool, method, decision, by, intent, ran, wait: waitBand };
+const LISTS = { tag: tags, path: paths };
+
+/** What entries are posted under, by the names of the filters. */
+export const ENTRY_FACETS: Record<string, SQLWrapper> = {
+  ...VALUES,
+  day: sql`to_char(${facets.day}, 'YYYY-MM-DD')`,
+  tag: sql`unnest(${tags})`,
+  path: sql`unnest(${paths})`,
+};
+
+/** What the filter asks of an entry's facets, if anything. */
+export function facetCondition(filter: EntryFilter): SQL | undefined {
+  const { since, until } = filter;
+  return and(
+    since ? gte(facets.day, since) : undefined,
+    until ? lte(facets.day, until) : undefined,
+    ...given(VALUES, filter).map(({ facet, value }) => eq(facet, value)),
+    ...given(LISTS, filter).map(({ facet, value }) => arrayContains(facet, [value])),
+  );
 }
 
-/** The band of `WAITS` that a decision falls in, counted from 1. */
-export const waitBand = sql<number>`width_bucket(${facets.waitedMs}, ${sql.raw(
-  `array[${WAIT_NAMES.map((name) => WAITS[name].fromSeconds * 1000)}]::bigint[]`,
-)})`;
-
-/** The facets in `range` that match all of the filter but its text. */
-export function matching(workspace: string, filter: EntryFilter, range: Range): SQL | undefined {
-  const { since, until, person, agent, tool, method, decision, by, intent, ran, tag, path, wait } = filter;
-  const conditions = [
-    eq(facets.workspace, workspace),
-    gte(facets.seq, range.from),
-    lt(facets.seq, range.to),
-    since && gte(facets.day, since),
-    until && lte(facets.day, until),
-    person && eq(facets.person, person),
-    agent && eq(facets.agent, agent),
-    tool && eq(facets.tool, tool),
-    method && eq(facets.method, method),
-    decision && eq(facets.decision, decision),
-    by && eq(facets.decider, by),
-    intent && eq(facets.intent, intent),
-    ran && eq(facets.ran, ran),
-    tag && arrayContains(facets.tags, [tag]),
-    path && arrayContains(facets.paths, [path]),
-    wait && eq(waitBand, WAIT_NAMES.indexOf(wait) + 1),
-  ];
-  return and(...conditions.map((condition) => condition || undefined));
+/** The same, as it is asked of the summaries. */
+export function cluesIn(filter: EntryFilter): Clues {
+  const { since, until, q } = filter;
+  const days = since || until ? [{ kind: "day", least: since, most: until }] : [];
+  return { postings: [...days, ...postingsFor({ ...VALUES, ...LISTS }, filter)], words: q };
 }
 
-/** The stretch of the chain, as it is now, outside which nothing matches. */
-export async function rangeOf(db: Queryable, workspace: string, filter: EntryFilter): Promise<Range> {
-  const { since = null, until = null, before = Number.POSITIVE_INFINITY } = filter;
-  const end = Math.min((await readHead(db, workspace)).end, before);
-  if (!since && !until) return { from: 0, to: end };
-
-  // Clocks can step back, so no one entry marks where a date begins. Each day's ends are a look-up, though.
-  const here = sql`from facets where workspace = ${workspace}`;
-  const [ends] = await db.execute<{ first: string | null; last: string | null }>(sql`
-    select min((select min(seq) ${here} and day = each::date)) as first,
-           max((select max(seq) ${here} and day = each::date)) as last
-    from generate_series(
-      greatest(${since}::date, (select min(day) ${here}))::timestamp,
-      least(${until}::date, (select max(day) ${here}))::timestamp,
-      '1 day'
-    ) as each`);
-  return { from: Number(ends?.first ?? 0), to: Math.min(Number(ends?.last ?? -1) + 1, end) };
+/** The stretch of the chain, as it is now, that a filter looks at. */
+export async function rangeOf(db: Queryable, workspace: string, { before }: EntryFilter): Promise<Range> {
+  const { end } = await readHead(db, workspace);
+  return { from: 0, to: Math.min(end, before ?? end) };
 }

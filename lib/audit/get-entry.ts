@@ -8,7 +8,7 @@ import { parseInput, wholeNumber } from "@/lib/input";
 import { readEntries, readHead, streamEntries } from "@/lib/ledger/read";
 import { Problem } from "@/lib/problem";
 import { checkId } from "@/lib/reviews/visibility";
-import { searchEntries } from "./search-entries";
+import { streamMatches } from "./search-entries";
 
 /** Refused attempts could make a call's story endless. */
 const MAX_STORY = 200;
@@ -60,5 +60,5 @@ export async function getEntry(ctx: Context, input: { seq: number }): Promise<En
 
 async function rulesBefore({ db, actor }: Context, seq: number): Promise<Entry | undefined> {
   const search = { filter: { method: SET_POLICY }, range: { from: 0, to: seq }, limit: 1, newestFirst: true };
-  return (await searchEntries(db, actor.workspace, search)).found[0];
+  for await (const [entry] of streamMatches(db, actor.workspace, search)) return entry;
 }

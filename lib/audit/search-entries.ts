@@ -1,13 +1,12 @@
-import { and, asc, desc, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
-import { PAGE_BYTES } from "@/lib/db/page";
 import { entries, facets } from "@/lib/db/schema";
 import { holdsWords } from "@/lib/db/words";
 import { readEntries, type StoredEntry } from "@/lib/ledger/read";
-import { type EntryFilter, isFiltered, matching, type Range } from "./entry-filter";
-
-/** Text has no index. A search reads this many entries at a time, so that agents never wait behind it. */
-const TEXT_SCAN = 5000;
+import { cluesIn, type EntryFilter, facetCondition } from "./entry-filter";
+import { type Range, within } from "./summaries/blocks";
+import { findSeqs, type SeqSearch } from "./summaries/find-seqs";
+import { narrow } from "./summaries/narrow";
 
 interface Search {
   filter: EntryFilter;
@@ -16,55 +15,74 @@ interface Search {
   newestFirst?: boolean;
 }
 
-/** One page of matching entries, and the range still to search. A search for text may give empty pages. */
-export async function searchEntries(
-  db: Queryable,
-  workspace: string,
-  search: Search,
-): Promise<{ found: StoredEntry[]; rest: Range | undefined }> {
-  const { filter, range, limit, newestFirst } = search;
-  const after = (seq: number | undefined): Range | undefined => {
-    if (seq === undefined) return undefined;
-    const rest = newestFirst ? { ...range, to: seq } : { ...range, from: seq + 1 };
-    return rest.from < rest.to ? rest : undefined;
-  };
-  if (!isFiltered(filter)) {
-    const found = await readEntries(db, workspace, { to: range.to, from: range.from, newestFirst, limit });
-    return { found, rest: after(found.at(-1)?.seq) };
-  }
-
-  // Two queries, since a join of the two tables turns quadratic while Postgres's statistics are behind.
-  const most = filter.q ? TEXT_SCAN : limit;
-  const candidates = await db
-    .select({ seq: facets.seq })
-    .from(facets)
-    .where(matching(workspace, filter, range))
-    .orderBy((newestFirst ? desc : asc)(facets.seq))
-    .limit(most);
-  const seqs = candidates.map(({ seq }) => seq);
-  if (seqs.length === 0) return { found: [], rest: undefined };
-
-  const where = and(sql`${entries.seq} = any(${sql.param(seqs)})`, holdsWords(entries.envelope, filter.q));
-  const among = { from: Math.min(...seqs), to: Math.max(...seqs) + 1 };
-  const found = await readEntries(db, workspace, { ...among, where, newestFirst, limit });
-  const cutShort = found.length < seqs.length && (found.length === limit || isFull(found));
-  return { found, rest: after(cutShort ? found.at(-1)?.seq : seqs[most - 1]) };
-}
-
-/** A page of large entries ends at a size, before its limit. */
-function isFull(page: StoredEntry[]): boolean {
-  return page.reduce((bytes, { envelope }) => bytes + Buffer.byteLength(envelope), 0) >= PAGE_BYTES;
-}
-
-/** Every match in a range, oldest first. */
-export async function* streamMatches(
+/** One page, which a search for text may leave empty. Any matches that remain lie below `next`. */
+export async function newestMatches(
   db: Queryable,
   workspace: string,
   search: Omit<Search, "newestFirst">,
-): AsyncGenerator<StoredEntry[]> {
-  for (let range: Range | undefined = search.range; range; ) {
-    const { found, rest } = await searchEntries(db, workspace, { ...search, range });
-    if (found.length > 0) yield found;
-    range = rest;
+): Promise<{ found: StoredEntry[]; next: number | null }> {
+  const batches = findSeqs(db, workspace, seqSearch(workspace, { ...search, newestFirst: true }));
+  for await (const { seqs, rest } of batches) {
+    const { found, unread } = await readPage(db, workspace, seqs, true);
+    const next = unread[0] === undefined ? rest.to : unread[0] + 1;
+    return { found, next: next > rest.from ? next : null };
   }
+  return { found: [], next: null };
+}
+
+/** Every match in a range, oldest first unless it says otherwise. */
+export async function* streamMatches(
+  db: Queryable,
+  workspace: string,
+  search: Search,
+): AsyncGenerator<StoredEntry[]> {
+  for await (let { seqs } of findSeqs(db, workspace, seqSearch(workspace, search))) {
+    while (seqs.length > 0) {
+      const { found, unread } = await readPage(db, workspace, seqs, search.newestFirst);
+      if (found.length > 0) yield found;
+      seqs = unread;
+    }
+  }
+}
+
+/** How many entries match all of a filter but its text. */
+export async function countByFacets(
+  db: Queryable,
+  workspace: string,
+  filter: EntryFilter,
+  range: Range,
+): Promise<number> {
+  const condition = facetCondition(filter);
+  if (!condition) return range.to - range.from;
+  const { end, mayMatch } = await narrow(db, workspace, { postings: cluesIn(filter).postings }, range);
+  const latest = within(facets.seq, { ...range, from: end });
+  let count = await db.$count(facets, and(eq(facets.workspace, workspace), latest, condition));
+  for (let seq = range.from; seq < end; seq++) if (mayMatch(seq)) count++;
+  return count;
+}
+
+function seqSearch(workspace: string, { filter, ...search }: Search): SeqSearch {
+  const [condition, words] = [facetCondition(filter), holdsWords(entries.envelope, filter.q)];
+  const here = eq(entries.workspace, workspace);
+  const common = { ...search, clues: cluesIn(filter) };
+  if (!condition) return { ...common, seq: entries.seq, where: and(here, words) };
+  // Not a join, which turns quadratic while Postgres's statistics are behind.
+  const inEntry =
+    words && sql`(select ${words} from ${entries} where ${here} and ${entries.seq} = ${facets.seq})`;
+  return { ...common, seq: facets.seq, where: and(eq(facets.workspace, workspace), condition, inEntry) };
+}
+
+/** A page of large entries ends at a size, and leaves some of `seqs` unread. */
+async function readPage(
+  db: Queryable,
+  workspace: string,
+  seqs: number[],
+  newestFirst?: boolean,
+): Promise<{ found: StoredEntry[]; unread: number[] }> {
+  if (seqs.length === 0) return { found: [], unread: [] };
+  const where = sql`${entries.seq} = any(${sql.param(seqs)})`;
+  const among = { from: Math.min(...seqs), to: Math.max(...seqs) + 1 };
+  const found = await readEntries(db, workspace, { ...among, where, newestFirst });
+  const last = found.at(-1);
+  return { found, unread: last ? seqs.slice(seqs.indexOf(last.seq) + 1) : [] };
 }

@@ -12,6 +12,7 @@ import { Replay } from "@/lib/proof/replay";
 import { type Check, checked, type Fault, fault, skipped } from "@/lib/proof/verdict";
 import { FacetCheck } from "./facet-check";
 import { readReviews } from "./read-reviews";
+import { firstFalseSummary } from "./summaries/check-summaries";
 
 const ROWS_PER_QUERY = 250;
 
@@ -71,6 +72,7 @@ export class TableCheck {
     await this.#guarded(async () => {
       await this.#compareOpen();
       await this.#compareWorkspace();
+      if (!this.#fault) await this.#compareSummaries();
     });
     return checked("tables", this.#fault, "Reviews, members, keys, rules and indexes match the replay.");
   }
@@ -125,6 +127,12 @@ export class TableCheck {
     if (counted?.claimed !== replay.runs.claimed) this.#differs(null, "The number of claims");
     if (indexed?.first !== 0 || indexed.last !== this.#replayed - 1)
       this.#differs(null, "The number of entries in the explorer's index");
+  }
+
+  /** Last, since they are made from the other tables. */
+  async #compareSummaries(): Promise<void> {
+    const odd = await firstFalseSummary(this.db, this.workspace);
+    if (odd) this.#differs(null, `The summaries of entries ${odd.from} to ${odd.to - 1}`);
   }
 
   /** Reads rows, and brings the replay to the very moment at which they were read. */

@@ -12,3 +12,8 @@ export const WAITS = {
 export type Wait = keyof typeof WAITS;
 
 export const WAIT_NAMES = Object.keys(WAITS) as Wait[];
+
+/** In milliseconds. */
+export function startOfWait(name: Wait): number {
+  return WAITS[name].fromSeconds * 1000;
+}

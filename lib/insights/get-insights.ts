@@ -1,12 +1,11 @@
-import { and, count, desc, isNotNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
-import { type EntryFilterInput, entryFilter, matching, rangeOf, waitBand } from "@/lib/audit/entry-filter";
-import { WAIT_NAMES, type Wait } from "@/lib/audit/waits";
-import { DECISIONS, type Decider, type Decision, INTENTS, type Intent } from "@/lib/chap/decision";
+import { type EntryFilterInput, entryFilter, rangeOf } from "@/lib/audit/entry-filter";
+import { startOfWait, WAIT_NAMES, type Wait } from "@/lib/audit/waits";
+import { DECISIONS, type Decider, INTENTS, type Intent } from "@/lib/chap/decision";
 import type { Context } from "@/lib/context";
-import type { Queryable } from "@/lib/db/client";
-import { facets } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
+import { type Counts, countDecisions, type Topic } from "./counts";
+import { emptyTally, type Tally, totalOf } from "./tally";
 
 const TOP = 10;
 
@@ -15,7 +14,6 @@ export const insightsFilter = entryFilter
   .strict();
 export type InsightsFilter = Pick<EntryFilterInput, keyof typeof insightsFilter.shape>;
 
-export type Tally = Record<Decision, number>;
 export type NamedTally = Tally & { name: string };
 
 export interface Counted<Name = string> {
@@ -49,75 +47,55 @@ export async function getInsights({ db, actor }: Context, input: InsightsFilter)
   requirePermission(actor.role, "readAll");
   const filter = parseInput(insightsFilter, input);
   const range = await rangeOf(db, actor.workspace, filter);
-  const madeBy = (by: Decider) => matching(actor.workspace, { ...filter, by }, range);
-  const people = madeBy("person");
+  const counts = await countDecisions(db, actor.workspace, filter, range);
 
-  // One after another, so that on the embedded database agents are served in between.
-  const person = await breakDown(db, people);
-  const rule = await breakDown(db, madeBy("rule"));
-  const relay = await breakDown(db, madeBy("relay"));
-  const percentile = (share: number) =>
-    sql`percentile_disc(${share}::float) within group (order by ${facets.waitedMs})`.mapWith(Number);
-  const [wait] = await db
-    .select({ median: percentile(0.5), p90: percentile(0.9) })
-    .from(facets)
-    .where(people);
-  const top = (column: SQLWrapper, value: SQLWrapper = column) =>
-    commonest(db, value, and(people, isNotNull(column)));
-  const bands = await top(facets.waitedMs, sql`${waitBand}::text`);
-  const intents = await top(facets.intent);
+  const waits = Float64Array.from(counts.waits).sort();
+  const percentile = (share: number): number | null => waits[Math.ceil(waits.length * share) - 1] ?? null;
+  const quicker = WAIT_NAMES.map(startOfWait).map((start) => waits.findLastIndex((wait) => wait < start) + 1);
+  const counted = (topic: Topic): Counted[] =>
+    busiest(byName(counts, "person", topic)).map((each) => ({ name: each.name, count: totalOf(each) }));
+  const intents = counted("intent");
 
   return {
     before: range.to,
-    person,
-    rule,
-    relay,
-    median_wait_ms: wait?.median ?? null,
-    p90_wait_ms: wait?.p90 ?? null,
-    waits: WAIT_NAMES.map((name, i) => ({ name, count: countIn(bands, `${i + 1}`) })),
-    intents: INTENTS.map((name) => ({ name, count: countIn(intents, name) })),
-    paths: await top(facets.paths, sql`unnest(${facets.paths})`),
-    tags: await top(facets.tags, sql`unnest(${facets.tags})`),
+    person: breakDown(counts, "person"),
+    rule: breakDown(counts, "rule"),
+    relay: breakDown(counts, "relay"),
+    median_wait_ms: percentile(0.5),
+    p90_wait_ms: percentile(0.9),
+    waits: WAIT_NAMES.map((name, i) => ({
+      name,
+      count: (quicker[i + 1] ?? waits.length) - (quicker[i] ?? 0),
+    })),
+    intents: INTENTS.map((name) => ({ name, count: intents.find((each) => each.name === name)?.count ?? 0 })),
+    paths: counted("path"),
+    tags: counted("tag"),
   };
 }
 
-function commonest(db: Queryable, value: SQLWrapper, where: SQL | undefined): Promise<Counted[]> {
-  return db
-    .select({ name: sql<string>`${value}`, count: count() })
-    .from(facets)
-    .where(where)
-    .groupBy(sql`1`)
-    .orderBy(desc(count()), sql`1`)
-    .limit(TOP);
-}
-
-function countIn(counts: Counted[], name: string): number {
-  return counts.find((each) => each.name === name)?.count ?? 0;
-}
-
-async function breakDown(db: Queryable, where: SQL | undefined): Promise<Breakdown> {
-  const { day, agent, tool, decision } = facets;
-  const tally = Object.fromEntries(
-    DECISIONS.map((each) => [each, sql`count(*) filter (where ${decision} = ${each})`.mapWith(Number)]),
-  ) as Record<Decision, SQL<number>>;
-  const rows = await db
-    .select({ day, agent, tool, ...tally })
-    .from(facets)
-    .where(where)
-    .groupBy(sql`grouping sets ((${day}), (${agent}), (${tool}), ())`)
-    .orderBy(day, desc(count()), agent, tool);
-
-  const breakdown: Breakdown = {
-    total: { approve: 0, edit: 0, answer: 0, deny: 0 },
-    days: [],
-    agents: [],
-    tools: [],
+function breakDown(counts: Counts, decider: Decider): Breakdown {
+  const days = byName(counts, decider, "day");
+  const total = emptyTally();
+  for (const day of days) for (const decision of DECISIONS) total[decision] += day[decision];
+  return {
+    total,
+    days,
+    agents: busiest(byName(counts, decider, "agent")),
+    tools: busiest(byName(counts, decider, "tool")),
   };
-  for (const { day, agent, tool, ...counts } of rows) {
-    if (day) breakdown.days.push({ name: day, ...counts });
-    else if (agent) breakdown.agents.push({ name: agent, ...counts });
-    else if (tool) breakdown.tools.push({ name: tool, ...counts });
-    else breakdown.total = counts;
+}
+
+/** In the order of their names. */
+function byName(counts: Counts, decider: Decider, topic: Topic): NamedTally[] {
+  const named = new Map<string, NamedTally>();
+  for (const { name, decision, count } of counts.about(decider, topic)) {
+    const tally = named.get(name) ?? { name, ...emptyTally() };
+    named.set(name, tally);
+    tally[decision] += count;
   }
-  return { ...breakdown, agents: breakdown.agents.slice(0, TOP), tools: breakdown.tools.slice(0, TOP) };
+  return [...named.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function busiest(named: NamedTally[]): NamedTally[] {
+  return named.toSorted((a, b) => totalOf(b) - totalOf(a)).slice(0, TOP);
 }

@@ -12,7 +12,7 @@ import { isProblem } from "@/lib/problem";
 import { findDisguises } from "@/lib/text/disguises";
 import { decideReview } from "./decide-review";
 import type { Fact } from "./facts";
-import { matching, type QueueFilters, queueFilters } from "./list-queue";
+import { matching, type QueueFilters, queueFilters } from "./list-filters";
 import { normsFor, type Twins, twinsOf } from "./precedents";
 import { type ReviewSummary, SUMMARY } from "./summary";
 

@@ -1,32 +1,21 @@
-import { and, asc, desc, eq, gt, isNotNull, lt, type SQL, sql } from "drizzle-orm";
-import { z } from "zod";
+import { and, asc, desc, eq, gt, inArray, lt, type SQL, sql } from "drizzle-orm";
+import type { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
-import { RISKS } from "@/lib/chap/quorum";
-import { STATUSES } from "@/lib/chap/task";
+import { findSeqs } from "@/lib/audit/summaries/find-seqs";
+import { CLOSED, postingsFor } from "@/lib/audit/summaries/postings";
 import type { Context } from "@/lib/context";
+import type { Queryable } from "@/lib/db/client";
 import { members, reviews } from "@/lib/db/schema";
-import { holdsWords } from "@/lib/db/words";
-import { label, parseInput, wholeNumber } from "@/lib/input";
+import { parseInput, wholeNumber } from "@/lib/input";
+import { readHead } from "@/lib/ledger/read";
+import { CALL_FACETS, matching, type QueueFilters, queueFilters } from "./list-filters";
 import { type ReviewSummary, SUMMARY } from "./summary";
 
+export type { QueueFilters };
+
 const PAGE = 60;
-/** Without the keys that every artefact has, or a search for "id" would find them all. */
-const SEARCHED = sql`replace(replace(replace(${reviews.artefact}, '"tool":', ''), '"args":', ''), '"tool_call_id":', '')`;
 
-/** The same names as in the page's address. */
-export const queueFilters = z.object({
-  view: z.enum(["pending", "history"]).default("pending"),
-  q: z.string().trim().max(500).optional(),
-  tool: label(256).optional(),
-  agent: label(300).optional(),
-  risk: z.enum(RISKS).optional(),
-  status: z.enum(STATUSES).optional(),
-  /** Older than this many minutes. */
-  age: wholeNumber.max(10_000_000).optional(),
-  order: z.enum(["oldest", "newest"]).optional(),
-});
-
-export type QueueFilters = { [Name in keyof z.input<typeof queueFilters>]?: string };
+const pageQuery = queueFilters.extend({ cursor: wholeNumber.optional() });
 
 export interface QueuePage {
   items: ReviewSummary[];
@@ -35,37 +24,52 @@ export interface QueuePage {
 
 /** Waiting calls come oldest first, and decided ones latest first, unless `order` says otherwise. */
 export async function listQueue(
-  { db, actor }: Context,
+  { db, actor: { workspace, role } }: Context,
   input: QueueFilters & { cursor?: number },
 ): Promise<QueuePage> {
-  requirePermission(actor.role, "readAll");
-  const { cursor, ...filters } = parseInput(queueFilters.extend({ cursor: wholeNumber.optional() }), input);
-  const key = filters.view === "pending" ? "seq" : "closedSeq";
-  const newestFirst = filters.order ? filters.order === "newest" : filters.view === "history";
-  const onward = cursor === undefined ? undefined : (newestFirst ? lt : gt)(reviews[key], cursor);
+  requirePermission(role, "readAll");
+  const query = parseInput(pageQuery, input);
+  const { view, order, cursor } = query;
+  const key = view === "pending" ? "seq" : "closedSeq";
+  const newestFirst = order ? order === "newest" : view === "history";
+  const onward = cursor === undefined ? undefined : (newestFirst ? lt : gt)(reviews.seq, cursor);
+  const where =
+    view === "pending"
+      ? and(matching(workspace, query), onward)
+      : await nextClosed(db, workspace, query, newestFirst);
 
   const rows = await db
     .select(SUMMARY)
     .from(reviews)
-    .where(and(matching(actor.workspace, filters), onward))
+    .where(where)
     .orderBy((newestFirst ? desc : asc)(reviews[key]))
     .limit(PAGE + 1);
   const items = rows.slice(0, PAGE);
   return { items, next: rows.length > PAGE ? (items.at(-1)?.[key] ?? null) : null };
 }
 
-export function matching(workspace: string, filters: z.output<typeof queueFilters>): SQL | undefined {
-  const { view, q, tool, agent, risk, status, age } = filters;
-  return and(
-    eq(reviews.workspace, workspace),
-    view === "pending" ? eq(reviews.status, "pending") : isNotNull(reviews.closedSeq),
-    tool === undefined ? undefined : eq(reviews.tool, tool),
-    agent === undefined ? undefined : eq(reviews.agent, agent),
-    risk && eq(reviews.risk, risk),
-    status && eq(reviews.status, status),
-    age ? lt(reviews.createdAt, new Date(Date.now() - age * 60_000).toISOString()) : undefined,
-    holdsWords(SEARCHED, q),
-  );
+/** History only grows, so its next page is looked for where the chain's summaries point. */
+async function nextClosed(
+  db: Queryable,
+  workspace: string,
+  query: z.output<typeof pageQuery>,
+  newestFirst: boolean,
+): Promise<SQL | undefined> {
+  const { cursor, q } = query;
+  const { end } = await readHead(db, workspace);
+  const batches = findSeqs(db, workspace, {
+    seq: reviews.closedSeq,
+    where: matching(workspace, query),
+    clues: { postings: postingsFor(CALL_FACETS, query, CLOSED), words: q },
+    range: newestFirst
+      ? { from: 0, to: Math.min(cursor ?? end, end) }
+      : { from: (cursor ?? -1) + 1, to: end },
+    limit: PAGE + 1,
+    newestFirst,
+  });
+  const found: number[] = [];
+  for await (const { seqs } of batches) if (found.push(...seqs) > PAGE) break;
+  return and(eq(reviews.workspace, workspace), inArray(reviews.closedSeq, found));
 }
 
 /** What the filters offer: every agent, and the tools that are waiting or were lately called. */

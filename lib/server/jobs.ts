@@ -1,4 +1,5 @@
 import { anchorWhatIsDue } from "@/lib/anchoring/anchor-checkpoints";
+import { summariseFinished } from "@/lib/audit/summaries/summarise-finished";
 import type { Services } from "@/lib/context";
 import { forgetOldCaptures } from "@/lib/memory/capture";
 import { Courier, forgetOldDeliveries } from "@/lib/notify/courier";
@@ -12,6 +13,7 @@ export function startJobs(services: Services, { captureDays }: Settings): () => 
   const jobs = [
     repeat(500, () => expireReviews(services)),
     repeat(2000, () => services.signer.signWhatIsNew()),
+    repeat(1000, (stop) => summariseFinished(services, stop)),
     repeat(1000, (stop) => anchorWhatIsDue(services, stop)),
     repeat(500, () => courier.start()),
     repeat(600_000, () => forgetOldDeliveries(services)),

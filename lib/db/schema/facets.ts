@@ -1,8 +1,10 @@
-import { sql } from "drizzle-orm";
-import { bigint, date, index, type PgColumn, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bigint, date, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { Decider, Decision, Intent, RunEnding } from "@/lib/chap/decision";
 
-/** A projection of the chain: for each entry, what it can be found and counted by. A row never changes. */
+/**
+ * A projection of the chain: for each entry, what it can be found and counted by. A row never changes.
+ * The summaries of finished blocks stand in for indexes, which every write would pay for.
+ */
 export const facets = pgTable(
   "facets",
   {
@@ -30,28 +32,5 @@ export const facets = pgTable(
     /** Only for an outcome. */
     ran: text().$type<RunEnding>(),
   },
-  (table) => {
-    // Each leaves out the rows with no value, so that most entries pay for few of them.
-    const present = (column: PgColumn) => sql`${column} is not null`;
-    const ordered = [
-      "day",
-      "method",
-      "person",
-      "agent",
-      "tool",
-      "decision",
-      "decider",
-      "intent",
-      "ran",
-    ] as const;
-    return [
-      primaryKey({ columns: [table.workspace, table.seq] }),
-      ...ordered.map((name) =>
-        index(`facets_by_${name}`).on(table.workspace, table[name], table.seq).where(present(table[name])),
-      ),
-      ...(["tags", "paths"] as const).map((name) =>
-        index(`facets_by_${name}`).using("gin", table[name]).where(present(table[name])),
-      ),
-    ];
-  },
+  (table) => [primaryKey({ columns: [table.workspace, table.seq] })],
 );

@@ -6,3 +6,4 @@ export * from "./facets";
 export * from "./memory";
 export * from "./notify";
 export * from "./proof";
+export * from "./summaries";
