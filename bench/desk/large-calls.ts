@@ -1,7 +1,8 @@
 import type { Page } from "@playwright/test";
 import { button } from "@/e2e/support/fixtures";
 import type { Workspace } from "@/e2e/support/workspace";
-import { longestTask, sample, timeKey } from "./stopwatch";
+import { report } from "../support/measure";
+import { longestTask, reportSamples, timeKey } from "./stopwatch";
 
 const range = <T>(length: number, item: (i: number) => T): T[] => Array.from({ length }, (_, i) => item(i));
 const prose = (bytes: number): string =>
@@ -46,11 +47,10 @@ export async function measureTyping(page: Page, ws: Workspace): Promise<void> {
       await page.getByLabel("field_0", { exact: true }).focus();
     }
     await page.keyboard.type("Q");
-    const times = await sample(30, async (i) => {
+    await reportSamples(`Keystroke to diff, ${name}`, 30, async (i) => {
       await page.waitForTimeout(150);
       return timeKey(page, "z", { selector: "ins", text: `Q${"z".repeat(i + 1)}` });
     });
-    console.log(`Keystroke to diff, ${name}: ${times}`);
   }
 }
 
@@ -72,8 +72,6 @@ export async function measureFreezes(page: Page, ws: Workspace): Promise<void> {
       await button(page, "JSON").click();
       await page.keyboard.type("   ", { delay: 200 });
     });
-    console.log(
-      `Longest task, ${name}: opening ${opening} ms, scrolling ${scrolling} ms, editing ${editing} ms`,
-    );
+    report(`Longest task, ${name}`, Math.max(opening, scrolling, editing), "ms");
   }
 }

@@ -1,52 +1,45 @@
 import { expect, type Page } from "@playwright/test";
 import { button } from "@/e2e/support/fixtures";
 import type { Workspace } from "@/e2e/support/workspace";
-import { sample, timeKey, watchFor } from "./stopwatch";
+import { reportSamples, timeKey, watchFor } from "./stopwatch";
 
-const PENDING = 50_000;
-const PER_REQUEST = 1000;
-const SAMPLES = 30;
+type Agent = Workspace["agent"];
 
 const invoice = (n: number): string => `invoice-${n}.`;
 const openCall = (n: number) => ({ selector: "article dl", text: invoice(n) });
 
-export async function fillQueue(ws: Workspace): Promise<void> {
-  for (let first = 0; first < PENDING; first += PER_REQUEST) {
-    const approvals = Array.from({ length: PER_REQUEST }, (_, i) => ({
-      tool_name: "transfer",
-      tool_call_id: `c${i}`,
-      args: { amount: 100 + (i % 50), to: `acct-${i % 20}`, memo: invoice(first + i) },
-    }));
-    await ws.agent.json("POST", "/requests", { approvals });
-  }
+function submit(agent: Agent, numbers: number[]): Promise<unknown> {
+  const approvals = numbers.map((n) => ({
+    tool_name: "transfer",
+    tool_call_id: `c${n}`,
+    args: { amount: 100 + (n % 50), to: `acct-${n % 20}`, memo: invoice(n) },
+  }));
+  return agent.json("POST", "/requests", { approvals });
 }
 
-export async function measureMoving(page: Page): Promise<void> {
-  await page.goto("/reviews");
+/** Through calls that it adds to the queue, so that it knows which comes next. */
+export async function measureMoving(page: Page, agent: Agent, samples: number): Promise<void> {
+  await submit(agent, [...Array(2 * samples + 1).keys()].reverse());
+  await page.goto("/reviews?order=newest");
   const ready = (): Promise<void> => expect(button(page, "Approve")).toBeEnabled({ timeout: 30_000 });
   await ready();
-  const byKey = await sample(SAMPLES, async (i) => {
+  await reportSamples("Next call, by key", samples, async (i) => {
     await page.waitForTimeout(250);
     return timeKey(page, "j", openCall(i + 1));
   });
-  console.log(`Next call, by key: ${byKey}`);
-
-  const byDecision = await sample(SAMPLES, async (i) => {
+  await reportSamples("Next call, from the approving key, commit included", samples, async (i) => {
     await ready();
-    return timeKey(page, "a", openCall(SAMPLES + i + 1));
+    return timeKey(page, "a", openCall(samples + i + 1));
   });
-  console.log(`Next call, from the approving key, commit included: ${byDecision}`);
 }
 
-export async function measureArrivals(page: Page, ws: Workspace): Promise<void> {
+export async function measureArrivals(page: Page, agent: Agent, samples: number): Promise<void> {
   await page.goto("/reviews?order=newest");
-  const times = await sample(SAMPLES, async (i) => {
+  await reportSamples("New call, from the agent sending it to its row", samples, async (i) => {
     await page.waitForTimeout(400);
-    const memo = invoice(PENDING + i);
-    const { painted } = await watchFor(page, { selector: "[aria-label=Queue] li", text: memo });
+    const { painted } = await watchFor(page, { selector: "[aria-label=Queue] li", text: invoice(1000 + i) });
     const sent = Date.now();
-    await ws.submit({ memo });
+    await submit(agent, [1000 + i]);
     return (await painted()) - sent;
   });
-  console.log(`New call, from the agent sending it to its row: ${times}`);
 }

@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { percentile, report } from "../support/measure";
 
 // Times are taken inside the page, so that the driver's own round trips are no part of them.
 
@@ -54,10 +55,13 @@ export async function longestTask(page: Page, work: () => Promise<void>): Promis
   return durations.evaluate((seen) => Math.max(0, ...seen));
 }
 
-export async function sample(count: number, measure: (i: number) => Promise<number>): Promise<string> {
+/** Reports the 95th percentile of times that `measure` takes itself. */
+export async function reportSamples(
+  what: string,
+  count: number,
+  measure: (i: number) => Promise<number>,
+): Promise<void> {
   const times: number[] = [];
   for (let i = 0; i < count; i++) times.push(await measure(i));
-  times.sort((a, b) => a - b);
-  const [median, high] = [0.5, 0.95].map((share) => times[Math.ceil(count * share) - 1]?.toFixed(0));
-  return `median ${median} ms, 95th percentile ${high} ms (n=${count})`;
+  report(`${what}, p95`, percentile(times, 0.95), "ms");
 }
