@@ -2,9 +2,9 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { Database } from "@/lib/db/client";
 import { installPath } from "@/lib/db/install-path";
-import { type EntryRow, readSmallEntries } from "@/lib/ledger/read";
 import { logFault } from "@/lib/log";
 import type { Stretch } from "@/lib/proof/walk";
+import { type PackedEntries, readPacked } from "./packed-entries";
 
 /** A power of two, so that a stretch is one node of the tree. */
 const STRETCH = 1024;
@@ -25,13 +25,14 @@ export async function* checkStretches(db: Database, workspace: string, end: numb
   try {
     const coming: Promise<Stretch | undefined>[] = [];
     for (let index = 0; (index + 1) * STRETCH <= end; index++) {
-      const rows = await readSmallEntries(db, workspace, {
+      const packed = await readPacked(db, workspace, {
         from: index * STRETCH,
         to: (index + 1) * STRETCH,
       });
       // After a gap, a forged seq could put the end any distance away.
-      if (rows.length === 0) break;
-      if (rows.length === STRETCH) coming.push((threads[index % threads.length] as Thread).check(rows));
+      if (packed.lengths.length === 0) break;
+      if (packed.lengths.length === STRETCH)
+        coming.push((threads[index % threads.length] as Thread).check(packed));
       const stretch = coming.length > 2 * threads.length && (await coming.shift());
       if (stretch) yield stretch;
     }
@@ -57,9 +58,9 @@ class Thread {
     });
 
   /** A thread that has failed vouches for nothing, which leaves its entries to be read in the usual way. */
-  async check(rows: EntryRow[]): Promise<Stretch | undefined> {
+  async check(packed: PackedEntries): Promise<Stretch | undefined> {
     if (this.#ended) return undefined;
-    this.#worker.postMessage(rows);
+    this.#worker.postMessage(packed, [packed.bytes.buffer]);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 

@@ -1,14 +1,5 @@
 import { parentPort } from "node:worker_threads";
-import type { EntryRow } from "@/lib/ledger/read";
 import { checkStretch } from "@/lib/proof/stretch";
+import { unpack } from "./packed-entries";
 
-parentPort?.on("message", (rows: EntryRow[]) => {
-  const entries = rows.map(([seq, arrived, envelope, prevHash, recordedBy]) => ({
-    seq,
-    arrived,
-    envelope,
-    prevHash,
-    recordedBy,
-  }));
-  parentPort?.postMessage(checkStretch(entries));
-});
+parentPort?.on("message", (packed) => parentPort?.postMessage(checkStretch(unpack(packed))));

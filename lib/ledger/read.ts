@@ -1,6 +1,6 @@
 import { and, asc, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import type { Entry, Head } from "@/lib/chap/link";
-import type { Database, Queryable } from "@/lib/db/client";
+import type { Queryable } from "@/lib/db/client";
 import { bytesBefore, firstRows, PAGE_BYTES } from "@/lib/db/page";
 import { entries, workspaces } from "@/lib/db/schema";
 import { Problem } from "@/lib/problem";
@@ -91,21 +91,4 @@ export async function* streamEntries(
     yield page;
     from = last.seq + 1;
   }
-}
-
-export type EntryRow = [seq: number, arrived: string, envelope: string, prevHash: string, recordedBy: string];
-
-const SMALL_BYTES = 16 * 1024;
-
-/** Those entries of a short range that are small, as bare rows. With no sizes to add up, it is twice as quick. */
-export async function readSmallEntries(
-  db: Database,
-  workspace: string,
-  { from, to }: { from: number; to: number },
-): Promise<EntryRow[]> {
-  const rows = await db.$client`
-    select seq::float8 as place, arrived, envelope, prev_hash, recorded_by from entries
-    where workspace = ${workspace} and seq >= ${from} and seq < ${to} and octet_length(envelope) <= ${SMALL_BYTES}
-    order by seq`.values();
-  return [...rows] as EntryRow[];
 }

@@ -20,7 +20,7 @@ async function verify({ entries, head, checkpoint }, width?: number) {
     },
   };
   const seal = { head: { length: end, hash: head, end }, checkpoint, key: KEY.verifierKey, alarm: null };
-  const stretches = starts.flatMap((from) => checkStretch(between(from, from + width)) ?? []);
+  const stretches = starts.flatMap((from) => checkStretch(between(from, from + width).values()) ?? []);
   return { verdict: (await verifyServed(source, seal, { trust, stretches })).verdict, read };
 }
 
