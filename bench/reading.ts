@@ -72,7 +72,7 @@ async function searchWords({ ask }: Reader): Promise<[what: string, q: string][]
     ["an absent word", "nowhere"],
     ["two absent words", "zebra crossing"],
     ["an absent word in Cyrillic", "Нигде"],
-    ["an absent word of three letters", "xyz"],
+    ["an absent word of three letters", "qux"],
   ];
 }
 

@@ -22,11 +22,14 @@ export function Behind({ only, ...props }: ComponentProps<"a"> & { only: EntryFi
   return <a {...props} href={chainPath({ ...use(CountedUnder), ...only })} />;
 }
 
+const wholePercent = new Intl.NumberFormat("en", { style: "percent" });
+const finePercent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 2 });
+
 export function percent(part: number, whole: number): string {
   const share = whole === 0 ? 0 : part / whole;
   // Rounding must not turn a few denials into none.
-  const digits = (share > 0 && share < 0.01) || (share > 0.99 && share < 1) ? 2 : 0;
-  return share.toLocaleString("en", { style: "percent", maximumFractionDigits: digits });
+  const isNearEnd = (share > 0 && share < 0.01) || (share > 0.99 && share < 1);
+  return (isNearEnd ? finePercent : wholePercent).format(share);
 }
 
 export function Legend({ tally }: { tally: Tally }): ReactNode {

@@ -56,7 +56,7 @@ const LISTS = { tag: tags, path: paths };
 /** What entries are posted under, by the names of the filters. */
 export const ENTRY_FACETS: Record<string, SQLWrapper> = {
   ...VALUES,
-  day: sql`to_char(${facets.day}, 'YYYY-MM-DD')`,
+  day: facets.day,
   tag: sql`unnest(${tags})`,
   path: sql`unnest(${paths})`,
 };

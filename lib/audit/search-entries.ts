@@ -8,6 +8,9 @@ import { type Range, within } from "./summaries/blocks";
 import { findSeqs, type SeqSearch } from "./summaries/find-seqs";
 import { narrow } from "./summaries/narrow";
 
+/** A page ends here, full or not, so that a long search shows what it has found so far. */
+const BATCHES_PER_PAGE = 3;
+
 interface Search {
   filter: EntryFilter;
   range: Range;
@@ -22,12 +25,16 @@ export async function newestMatches(
   search: Omit<Search, "newestFirst">,
 ): Promise<{ found: StoredEntry[]; next: number | null }> {
   const batches = findSeqs(db, workspace, seqSearch(workspace, { ...search, newestFirst: true }));
-  for await (const { seqs, rest } of batches) {
-    const { found, unread } = await readPage(db, workspace, seqs, true);
-    const next = unread[0] === undefined ? rest.to : unread[0] + 1;
-    return { found, next: next > rest.from ? next : null };
+  const seqs: number[] = [];
+  let [rest, turns] = [search.range, 0];
+  for await (const batch of batches) {
+    rest = batch.rest;
+    if (seqs.push(...batch.seqs) >= search.limit || ++turns === BATCHES_PER_PAGE) break;
   }
-  return { found: [], next: null };
+  const { found, unread } = await readPage(db, workspace, seqs.slice(0, search.limit), true);
+  const following = unread[0] ?? seqs[search.limit];
+  const next = following === undefined ? rest.to : following + 1;
+  return { found, next: next > rest.from ? next : null };
 }
 
 /** Every match in a range, oldest first unless it says otherwise. */

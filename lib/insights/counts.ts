@@ -1,5 +1,5 @@
 // Decisions, counted so that the counts of blocks add up to those of a chain.
-import { and, asc, eq, isNotNull, sql } from "drizzle-orm";
+import { and, asc, between, eq, inArray, isNotNull, sql } from "drizzle-orm";
 import { type EntryFilter, facetCondition } from "@/lib/audit/entry-filter";
 import {
   BLOCK,
@@ -65,14 +65,20 @@ export async function countDecisions(
   filter: Scope & Pick<EntryFilter, "since" | "until">,
   { to }: Range,
 ): Promise<Counts> {
-  const { since = "0", until = "9999-12-31" } = filter;
+  const { since = "0000-01-01", until = "9999-12-31" } = filter;
   const finished = Math.floor(Math.min(await readSummarised(db, workspace), to) / BLOCK);
+  const summarised = summariesOf(workspace, { from: 0, to: finished * BLOCK });
+  const onThoseDays = db
+    .select({ block: summaries.block })
+    .from(summaries)
+    .where(and(summarised, eq(summaries.kind, "day"), between(summaries.key, since, until)));
   const stored = await db
     .select({ block: summaries.block, json: sql<string>`convert_from(${summaries.data}, 'UTF8')` })
     .from(summaries)
     .where(
       and(
-        summariesOf(workspace, { from: 0, to: finished * BLOCK }),
+        summarised,
+        inArray(summaries.block, onThoseDays),
         eq(summaries.kind, COUNTS),
         eq(summaries.key, keyOf(filter)),
       ),

@@ -49,9 +49,9 @@ export async function getInsights({ db, actor }: Context, input: InsightsFilter)
   const range = await rangeOf(db, actor.workspace, filter);
   const counts = await countDecisions(db, actor.workspace, filter, range);
 
-  const waits = Float64Array.from(counts.waits).sort();
+  const waits = new Float64Array(counts.waits).sort();
   const percentile = (share: number): number | null => waits[Math.ceil(waits.length * share) - 1] ?? null;
-  const quicker = WAIT_NAMES.map(startOfWait).map((start) => waits.findLastIndex((wait) => wait < start) + 1);
+  const quicker = WAIT_NAMES.map(startOfWait).map((start) => countBelow(waits, start));
   const counted = (topic: Topic): Counted[] =>
     busiest(byName(counts, "person", topic)).map((each) => ({ name: each.name, count: totalOf(each) }));
   const intents = counted("intent");
@@ -71,6 +71,12 @@ export async function getInsights({ db, actor }: Context, input: InsightsFilter)
     paths: counted("path"),
     tags: counted("tag"),
   };
+}
+
+function countBelow(sorted: Float64Array, limit: number): number {
+  let count = 0;
+  while (count < sorted.length && (sorted[count] as number) < limit) count++;
+  return count;
 }
 
 function breakDown(counts: Counts, decider: Decider): Breakdown {

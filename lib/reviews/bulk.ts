@@ -36,14 +36,17 @@ export async function offerBulk(ctx: Context, input: QueueFilters): Promise<Bulk
 
   const [rows, judge] = await Promise.all([
     db
-      .select({ ...SUMMARY, digest: reviews.digest, likeness: reviews.likeness, artefact })
+      .select({ ...SUMMARY, digest: reviews.digest, artefact })
       .from(reviews)
       .where(and(matching(actor.workspace, filters)))
       .orderBy(asc(reviews.seq))
       .limit(MAX_CALLS),
     normsFor(ctx, filters.tool),
   ]);
-  const twins = await Promise.all(rows.map((row) => twinsOf(ctx, row)));
+  const twins = await twinsOf(
+    ctx,
+    rows.map(({ id }) => id),
+  );
 
   const offer: BulkOffer = { calls: [], leftOut: [] };
   rows.forEach(({ artefact, ...row }, i) => {

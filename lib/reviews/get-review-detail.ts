@@ -33,11 +33,11 @@ export async function getReviewDetail(ctx: Context, input: { id: string }): Prom
   const review = await findReview(ctx, parseInput(z.object({ id: z.string() }), input).id);
   const here = eq(reviews.workspace, actor.workspace);
 
-  const [[request], judge, twins, earlier] = await Promise.all([
+  const [[request], judge, [twins = {}], earlier] = await Promise.all([
     db.select().from(requests).where(eq(requests.id, review.requestId)),
     // Once a call is decided it is part of the history that it would be measured against.
     review.status === "pending" ? normsFor(ctx, review.tool) : undefined,
-    twinsOf(ctx, review),
+    twinsOf(ctx, [review.id]),
     db
       .select(SUMMARY)
       .from(reviews)

@@ -40,6 +40,8 @@ export function matching(workspace: string, filters: z.output<typeof queueFilter
     view === "pending" ? eq(reviews.status, "pending") : isNotNull(reviews.closedSeq),
     ...given(CALL_FACETS, filters).map(({ facet, value }) => eq(facet, value)),
     age ? lt(reviews.createdAt, new Date(Date.now() - age * 60_000).toISOString()) : undefined,
+    // Taking the keys out costs more than the search. It joins text only after one of these characters.
+    holdsWords(reviews.artefact, q?.replace(/[{,\\"]/g, " ")),
     holdsWords(SEARCHED, q),
   );
 }

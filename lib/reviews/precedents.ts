@@ -1,8 +1,7 @@
-import { and, desc, eq, inArray, isNotNull, isNull, ne, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { callOf } from "@/lib/chap/task";
 import type { Context } from "@/lib/context";
 import { reviews } from "@/lib/db/schema";
-import type { ReviewRow } from "@/lib/ledger/projection";
 import { learnFrom } from "./facts";
 import { type ReviewSummary, SUMMARY } from "./summary";
 
@@ -45,19 +44,34 @@ export interface Twins {
   repeated?: ReviewSummary;
 }
 
-export async function twinsOf(
-  { db }: Context,
-  review: Pick<ReviewRow, "id" | "seq" | "likeness" | "createdAt">,
-): Promise<Twins> {
+/** For each of these reviews, in their order. */
+export async function twinsOf({ db }: Context, ids: string[]): Promise<Twins[]> {
   // The likeness covers the workspace too.
-  const latest = async (condition: ReturnType<typeof eq>): Promise<ReviewSummary | undefined> => {
-    const twin = and(eq(reviews.likeness, review.likeness), ne(reviews.id, review.id), condition);
-    return (await db.select(SUMMARY).from(reviews).where(twin).orderBy(desc(reviews.seq)).limit(1))[0];
-  };
-  const [denied, previous] = await Promise.all([
-    latest(eq(reviews.status, "denied")),
-    latest(sql`${reviews.seq} < ${review.seq}`),
-  ]);
-  const isRecent = previous && Date.parse(review.createdAt) - Date.parse(previous.createdAt) < RECENT_MS;
-  return { denied, repeated: isRecent && previous.id !== denied?.id ? previous : undefined };
+  const latest = (condition: SQL) => sql`(
+    select twin.id from reviews as twin
+    where twin.likeness = review.likeness and twin.id <> review.id and ${condition}
+    order by twin.seq desc limit 1)`;
+  const pairs = await db.execute<{ id: string; denied: string | null; previous: string | null }>(sql`
+    select id, ${latest(sql`twin.status = 'denied'`)} as denied, ${latest(sql`twin.seq < review.seq`)} as previous
+    from reviews as review where id = any(${sql.param(ids)})`);
+
+  const wanted = pairs.flatMap(({ id, denied, previous }) =>
+    [previous && id, denied, previous].filter(Boolean),
+  );
+  const rows =
+    wanted.length > 0
+      ? await db
+          .select(SUMMARY)
+          .from(reviews)
+          .where(sql`id = any(${sql.param(wanted)})`)
+      : [];
+  const byId = new Map<string | null | undefined, ReviewSummary>(rows.map((row) => [row.id, row]));
+
+  return ids.map((id) => {
+    const pair = pairs.find((each) => each.id === id);
+    const [review, denied, previous] = [id, pair?.denied, pair?.previous].map((each) => byId.get(each));
+    const isRecent =
+      review && previous && Date.parse(review.createdAt) - Date.parse(previous.createdAt) < RECENT_MS;
+    return { denied, repeated: isRecent && previous !== denied ? previous : undefined };
+  });
 }

@@ -1,11 +1,14 @@
 import { and, asc, desc, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import type { Queryable } from "@/lib/db/client";
-import type { Range } from "./blocks";
+import { BLOCK, type Range } from "./blocks";
 import { type Clues, narrow } from "./narrow";
 
 /** One query reads no more than this, so that agents never wait long behind it. */
 const MAX_READ = { entries: 30_000, stretches: 2000 };
+
+/** What is common is found among this many entries, without the summaries of all the rest. */
+const NEAR = 4 * BLOCK;
 
 export interface SeqSearch {
   /** Where each row of a table stands in the chain. */
@@ -26,13 +29,22 @@ export async function* findSeqs(
   search: SeqSearch,
 ): AsyncGenerator<{ seqs: number[]; rest: Range }> {
   const { clues, range, limit, newestFirst = false } = search;
-  const { mayMatch } = await narrow(db, workspace, clues, range);
-  for (let rest = range; rest.from < rest.to; ) {
-    const { stretches, reached } = nextStretches(mayMatch, rest, newestFirst);
-    const seqs = stretches.length > 0 ? await readSeqs(db, search, stretches) : [];
-    const last = seqs[limit - 1] ?? reached;
-    rest = newestFirst ? { ...rest, to: last } : { ...rest, from: last + 1 };
-    yield { seqs, rest };
+  const beyond = (part: Range, seq: number): Range =>
+    newestFirst ? { ...part, to: seq } : { ...part, from: seq + 1 };
+  const edge = newestFirst
+    ? Math.max(range.from, range.to - NEAR)
+    : Math.min(range.to, range.from + NEAR) - 1;
+  const near = newestFirst ? { ...range, from: edge } : { ...range, to: edge + 1 };
+
+  for (let part of [near, beyond(range, edge)]) {
+    const { mayMatch } = await narrow(db, workspace, clues, part);
+    while (part.from < part.to) {
+      const { stretches, reached } = nextStretches(mayMatch, part, newestFirst);
+      const seqs = stretches.length > 0 ? await readSeqs(db, search, stretches) : [];
+      const last = seqs[limit - 1] ?? reached;
+      part = beyond(part, last);
+      yield { seqs, rest: beyond(range, last) };
+    }
   }
 }
 

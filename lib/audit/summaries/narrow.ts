@@ -2,8 +2,8 @@ import { and, eq, gte, lte, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
 import { summaries } from "@/lib/db/schema";
 import { BLOCK, type Range, readSummarised, summariesOf } from "./blocks";
-import { forEachPlace, type Postings } from "./postings";
-import { gramsOf, SECTION, SIGNATURE } from "./signature";
+import { type Postings, placesIn } from "./postings";
+import { hashesOf, SECTION, SIGNATURE } from "./signature";
 
 /** What every match has. */
 export interface Clues {
@@ -25,8 +25,8 @@ export async function narrow(
   { postings, words = "" }: Clues,
   range: Range,
 ): Promise<Narrowed> {
-  const grams = gramsOf(words);
-  const needed = postings.length + Math.min(grams.length, 1);
+  const hashes = hashesOf(words);
+  const needed = postings.length + Math.min(hashes.length, 1);
   const end = needed === 0 ? 0 : Math.min(await readSummarised(db, workspace), range.to);
   if (end <= range.from) return { end: range.from, mayMatch: () => true };
 
@@ -45,10 +45,10 @@ export async function narrow(
       .select({ block, data })
       .from(summaries)
       .where(and(here, eq(kind, wanted.kind), ...values.map((condition) => condition || undefined)));
-    for (const row of rows) forEachPlace(row.data, (place) => show(row.block * BLOCK + place, clue));
+    for (const row of rows) for (const place of placesIn(row.data)) show(row.block * BLOCK + place, clue);
   }
-  if (grams.length > 0) {
-    const bits = grams.map((gram) => sql`get_bit(${data}, ${gram} % bit_length(${data})) = 1`);
+  if (hashes.length > 0) {
+    const bits = hashes.map((hash) => sql`get_bit(${data}, ${hash} % bit_length(${data})) = 1`);
     const rows = await db
       .select({ block, sections: sql<string[]>`array_agg(${key})` })
       .from(summaries)

@@ -41,7 +41,7 @@ interface Posted {
   mark?: string;
 }
 
-export function makePostings(
+export async function makePostings(
   db: Queryable,
   workspace: string,
   block: number,
@@ -50,14 +50,25 @@ export function makePostings(
   const here = and(eq(columns.workspace, workspace), within(seq, rangeOfBlock(block)));
   const each = Object.entries(facets).map(
     ([name, facet]) => sql`
-      select ${mark + name}::text as kind, key, string_agg(int2send(place), '' order by place) as data
-      from (select ${facet} collate "C" as key, (${seq} % ${BLOCK})::int2 as place from ${seq.table} where ${here}) as posted
-      where key is not null group by key`,
+      select ${mark + name}::text as kind, key::text, string_agg(int2send((seq % ${BLOCK})::int2), '') as data
+      from (select ${facet} as key, ${seq} as seq from ${seq.table} where ${here}) as posted
+      where key is not null group by posted.key`,
   );
-  return db.execute<Summary>(sql.join(each, sql` union all `));
+  const postings = await db.execute<Summary>(sql.join(each, sql` union all `));
+  return postings.map(({ data, ...posting }) => ({ ...posting, data: inOrder(data) }));
 }
 
-export function forEachPlace(posting: Uint8Array, visit: (place: number) => void): void {
-  const places = new DataView(posting.buffer, posting.byteOffset, posting.length);
-  for (let at = 0; at + 1 < posting.length; at += 2) visit(places.getUint16(at));
+/** So that a posting is the same however Postgres read its rows. Asking it to sort them costs far more. */
+function inOrder(posting: Uint8Array): Uint8Array {
+  const sorted = Buffer.alloc(posting.length);
+  let at = 0;
+  for (const place of placesIn(posting).sort()) at = sorted.writeUInt16BE(place, at);
+  return sorted;
+}
+
+export function placesIn(posting: Uint8Array): Uint16Array {
+  const places = new Uint16Array(posting.length >> 1);
+  const view = new DataView(posting.buffer, posting.byteOffset, posting.length);
+  for (let index = 0; index < places.length; index++) places[index] = view.getUint16(2 * index);
+  return places;
 }

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { casesOf } from "@/lib/db/words";
 import "@/test/arbitraries";
-import { gramsOf, Signature } from "./signature";
+import { hashesOf, Signature } from "./signature";
 
 function mayHold(text, words) {
   const signature = new Signature(5);
   signature.add(JSON.stringify(text));
-  const bits = gramsOf(words).map((gram) => gram % (signature.bits.length * 8));
+  const bits = hashesOf(words).map((hash) => hash % (signature.bits.length * 8));
   return bits.every((bit) => signature.bits[bit >> 3] & (1 << (bit & 7)));
 }
 

@@ -8,6 +8,7 @@ import { call, createTestWorkspace, services, tamper } from "@/test/workspace";
 import { countMatches, listEntries } from "../browse-chain";
 import { checkStretches } from "../check-stretches";
 import { listEntryChoices } from "../list-entry-choices";
+import { streamMatches } from "../search-entries";
 import { BLOCK, readSummarised } from "./blocks";
 import { firstFalseSummary } from "./check-summaries";
 import { narrow } from "./narrow";
@@ -96,6 +97,19 @@ test("every list, count and insight is the same with summaries as without", asyn
   for (const found of [...unsummarised.entries, ...unsummarised.history]) expect(found).not.toEqual([]);
   expect(await readEverything()).toEqual(unsummarised);
 });
+
+test.each([true, false])(
+  "a search crosses from near to far and loses nothing, newest first: %s",
+  async (newestFirst) => {
+    // Most of this range is empty, and the edge of what is near falls among the entries.
+    const range = newestFirst ? { from: 0, to: 4 * BLOCK + 4000 } : { from: 4000 - 4 * BLOCK, to: 2 * BLOCK };
+    const search = { filter: { method: "task.create" }, range, limit: 700, newestFirst };
+    const found = [];
+    for await (const page of streamMatches(db, ws.id, search)) found.push(...page.map(({ seq }) => seq));
+    expect(newestFirst ? found : found.reverse()).toEqual(await everyPage(listEntries, search.filter));
+    expect(found).toHaveLength(3 * 703);
+  },
+);
 
 test("summaries leave little to read", async () => {
   const { mayMatch } = await narrow(db, ws.id, { postings: [], words: "mended" }, { from: 0, to: BLOCK });

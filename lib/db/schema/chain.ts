@@ -106,7 +106,10 @@ export const reviews = pgTable(
     index("reviews_in_order").on(table.workspace, table.seq),
     index("reviews_by_request").on(table.requestId),
     index("reviews_by_likeness").on(table.likeness, table.seq),
-    index("reviews_pending").on(table.workspace, table.seq).where(sql`${table.status} = 'pending'`),
+    // With the tool, so that the filters list those that are waiting without reading the rows.
+    index("reviews_pending")
+      .on(table.workspace, table.seq, table.tool)
+      .where(sql`${table.status} = 'pending'`),
     index("reviews_due")
       .on(table.deadline)
       .where(sql`${table.status} = 'pending' and ${table.deadline} is not null`),
