@@ -14,7 +14,12 @@ async function expectNoViolations(page: Page, screen: string) {
     await page.emulateMedia({ colorScheme });
     // Half-way through a transition, a colour is one that nobody is left looking at.
     await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    const axe = new AxeBuilder({ page });
+    // Only the colours differ in the dark.
+    const { violations } = await (colorScheme === "dark"
+      ? axe.withRules(["color-contrast", "link-in-text-block"])
+      : axe
+    ).analyze();
     const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
     expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
   }
