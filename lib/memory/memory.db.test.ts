@@ -1,11 +1,13 @@
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { shelve } from "@/lib/db/shelve";
 import { call, caller, createTestWorkspace, operator, router, services } from "@/test/workspace";
 import { forgetOldCaptures } from "./capture";
 import { retireMemory, shareMemory } from "./change-memory";
 import { getBackground } from "./get-background";
 import { listMemories } from "./list-memories";
 import { previewRecall } from "./preview-recall";
+import { saidByAgent } from "./remember";
 
 function memory({ key }, scope_id = "default") {
   const post = async (path, body = {}) => {
@@ -144,6 +146,22 @@ test("rare words outweigh common ones, in a chatty prompt, a tool's name or Chin
   ];
   for (const [i, prompt] of prompts.entries()) expect((await mine.find(prompt))[0].text).toBe(wanted[i]);
   expect(await mine.find("the & ! ' :* \0")).toEqual([]);
+});
+
+test("a shelf too large to read whole is searched by its rare terms, and by a common one", async () => {
+  const ws = await createTestWorkspace();
+  const note = (agent, text) =>
+    saidByAgent({ workspace: ws.id, agent, scope: "default" }, { origin: "note", kind: "k", text });
+  const routine = Array.from({ length: 1100 }, (_, i) => note("agent:payer", `Invoice ${i}`));
+  await shelve(services.db, [
+    note("agent:payer", "Zephyrine's invoice"),
+    ...routine,
+    note("agent:other", "Zephyrine"),
+  ]);
+  const texts = async (query) => (await memory(ws.agent).find(query)).map(({ text }) => text).slice(0, 2);
+  expect(await texts("Zephyrine")).toEqual(["Zephyrine's invoice"]);
+  expect(await texts("invoice for Zephyrine")).toEqual(["Zephyrine's invoice", "Invoice 1099"]);
+  expect(await texts("invoice")).toEqual(["Invoice 1099", "Invoice 1098"]);
 });
 
 test("a slip of the finger or another word for the action still finds the precedent", async () => {

@@ -49,26 +49,38 @@ export async function rankMemories(db: Queryable, search: Search): Promise<Hit[]
   );
 }
 
-async function findCandidates(db: Queryable, search: Search, { terms }: WeighedQuery): Promise<Candidate[]> {
+async function findCandidates(db: Queryable, search: Search, query: WeighedQuery): Promise<Candidate[]> {
+  if (query.terms.size === 0) return [];
+  const wanted = and(withinReach(search), search.where ?? IN_USE);
+  // The index of terms spans every shelf, so a small one is quicker to read whole.
+  const found =
+    query.total <= CANDIDATES.rare
+      ? sql`select id, terms from ${memories} where ${wanted}`
+      : byTerms(query, wanted);
+  const rows = await db.execute<{ id: string; terms: string }>(sql`
+    select id, array_to_string(terms, ' ') as terms from (${found}) as found
+    order by id desc limit ${2 * CANDIDATES.rare}`);
+
+  const distinct = new Map(rows.toReversed().map((row) => [search.keepRepeats ? row.id : row.terms, row]));
+  return [...distinct.values()].map(({ id, terms }) => ({ id: Number(id), terms: terms.split(" ") }));
+}
+
+/** All who hold one of the rarest terms, and the latest who hold the next. */
+function byTerms({ terms }: WeighedQuery, wanted: SQL | undefined): SQL {
   const rare: string[] = [];
   let postings = 0;
   for (const [term, { holders }] of terms) {
     postings += holders;
     if (postings <= CANDIDATES.rare) rare.push(term);
   }
-  const common = [...terms.keys()].at(rare.length);
-  const wanted = and(withinReach(search), search.where ?? IN_USE);
-
-  // One index scan for each term. Asked for them all at once, Postgres expects many rows and reads the table.
-  const rows = await db.execute<{ id: string; terms: string }>(sql`
-    select id, array_to_string(terms, ' ') as terms from (
-      select found.* from unnest(${sql.param(rare)}::text[]) as term, lateral (
-        select id, terms from ${memories} where ${wanted} and terms @> array[term] offset 0) as found
-      union all (
-        select id, terms from ${memories} where ${wanted} and terms @> array[${common ?? null}::text] and ${common !== undefined}
-        order by id desc limit ${CANDIDATES.common})
-    ) as candidates order by id limit ${2 * CANDIDATES.rare}`);
-
-  const distinct = new Map(rows.map((row) => [search.keepRepeats ? row.id : row.terms, row]));
-  return [...distinct.values()].map(({ id, terms }) => ({ id: Number(id), terms: terms.split(" ") }));
+  // `offset 0` leaves Postgres no way but the index of terms. Without statistics it would read the shelf for each term.
+  const holdingRare = sql`
+    select id, terms from unnest(${sql.param(rare)}::text[]) as term,
+      lateral (select * from ${memories} where terms @> array[term] offset 0) as memories
+    where ${wanted}`;
+  const next = [...terms.keys()].at(rare.length);
+  if (next === undefined) return holdingRare;
+  return sql`${holdingRare} union all (
+    select id, terms from ${memories} where ${wanted} and terms @> array[${next}::text]
+    order by id desc limit ${CANDIDATES.common})`;
 }

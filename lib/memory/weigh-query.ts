@@ -11,7 +11,9 @@ const SHARE = { synonym: 0.5, respelt: 0.7 };
 const MAX_RESPELT = 30;
 
 export interface WeighedQuery {
-  /** The terms that some memory in reach holds, the rarest first. */
+  /** How many memories are in reach. */
+  total: number;
+  /** The terms that some of them hold, the rarest first. */
   terms: Map<string, { holders: number; weight: number; standsFor: string }>;
   /** Neighbouring terms, with a space between. */
   pairs: Set<string>;
@@ -50,6 +52,7 @@ export async function weighQuery(db: Queryable, reach: Reach, query: string): Pr
     return [[term, { holders, weight, standsFor }] as const];
   });
   return {
+    total,
     terms: new Map(weighed.sort(([, a], [, b]) => a.holders - b.holders)),
     pairs: new Set(neighbours.map((pair) => pair.join(" "))),
   };
