@@ -1,4 +1,4 @@
-// All that the verifier assumes about what is inside an envelope.
+// All that a replay assumes about what is inside an envelope.
 import * as z from "zod";
 import { type Envelope, type Method, type Methods, OUTCOMES, PERSON_ROLES } from "@/lib/chap/envelope";
 import type { Entry } from "@/lib/chap/link";
@@ -7,7 +7,6 @@ import { REVIEW_RULE, RISKS } from "@/lib/chap/quorum";
 import { describePath } from "@/lib/json/pointer";
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { Problem } from "@/lib/problem";
-import { type Fault, fault } from "./verdict";
 
 const text = z.string();
 const texts = z.array(text);
@@ -95,25 +94,4 @@ export function readEnvelope(entry: Entry): Envelope {
     "invalid_input",
     `${describePath(["params", ...issue.path.map(String)])}: ${issue.message}`,
   );
-}
-
-/**
- * The link does not cover `arrived`, but our envelopes repeat it as `ts`. In their canonical text that
- * is the last member of its name, so the check needs no parsing.
- */
-export function checkTime({ seq, arrived, envelope }: Entry): Fault | undefined {
-  if (envelope.startsWith(`"ts":${JSON.stringify(arrived)}`, envelope.lastIndexOf('"ts":"')))
-    return undefined;
-  return fault("time_altered", seq, `The time of entry ${seq} is not the one in its envelope.`);
-}
-
-/** Whether this is the outcome of a call that ran with other arguments than were approved. Few need parsing. */
-export function reportsOtherArguments({ envelope }: Entry): boolean {
-  if (!envelope.includes('differs":true')) return false;
-  try {
-    const { method, params }: Envelope = JSON.parse(envelope);
-    return method === "countersign.outcome" && params.differs;
-  } catch {
-    return false;
-  }
 }

@@ -7,9 +7,10 @@ import type { Json } from "@/lib/json/value";
 import { Problem } from "@/lib/problem";
 import { BASE64_HASH, type Checkpoint, fromBase64, openCheckpoint, readCheckpoint } from "./checkpoint";
 import { type Claims, checkSignature, type Trust } from "./checks";
+import { checkTime, reportsOtherArguments } from "./envelope-text";
 import { OWN_KEY, REAL_WORLD } from "./meaning";
 import { leafOf, provesInclusion } from "./merkle";
-import { checkTime, readEnvelope, reportsOtherArguments } from "./read-envelope";
+import { readEnvelope } from "./read-envelope";
 import { toEntry } from "./read-file";
 import { refusalOf } from "./replay";
 import {

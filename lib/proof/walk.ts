@@ -1,7 +1,7 @@
 import type { Entry, Head } from "@/lib/chap/link";
+import { checkTime, reportsOtherArguments } from "./envelope-text";
 import { Links } from "./links";
 import { leafOf, Tree } from "./merkle";
-import { checkTime, reportsOtherArguments } from "./read-envelope";
 import type { Replay } from "./replay";
 import type { Fault } from "./verdict";
 
