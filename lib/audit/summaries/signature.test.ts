@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sha256 } from "#sha256";
 import { casesOf } from "@/lib/db/words";
 import "@/test/arbitraries";
 import { hashesOf, Signature } from "./signature";
@@ -27,4 +28,11 @@ test("a signature never rules out a word that the search would find, in whatever
 
 test.each(["invoices", "INVOICE-8", "Привет", "鲸鱼"])("it rules out %s where that is absent", (word) => {
   expect(mayHold("invoice-7 пока 鱼", word)).toBe(false);
+});
+
+test("a section's worth of ids still lets few absent words of three letters through", () => {
+  const ids = Array.from({ length: 200 }, (_, n) => sha256(`${n}`)).join(" ");
+  const letters = [..."ghijklm"];
+  const words = letters.flatMap((a) => letters.flatMap((b) => letters.map((c) => a + b + c)));
+  expect(words.filter((word) => mayHold(ids, word)).length).toBeLessThan(words.length / 4);
 });

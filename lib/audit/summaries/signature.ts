@@ -73,7 +73,7 @@ function slide(window: number, unit: number): number {
 
 /** A hash, in 30 bits, of the end of a window. */
 function hashOf(window: number, length: number, multiplier: number): number {
-  return Math.imul(window << (32 - 8 * length), multiplier) >>> 2;
+  return Math.imul(window & (-1 >>> (32 - 8 * length)), multiplier) >>> 2;
 }
 
 /**
