@@ -6,13 +6,18 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { CHAP_VERSIONS, installPython } from "@/scripts/python.js";
 import { startTestPostgres } from "@/test/postgres";
+import { measureBrowser } from "./browser";
 import { measureClients } from "./clients";
+import { measureReading } from "./reading";
 import { millisecondsOf, report } from "./support/measure";
 import { castFor, type Stage, seedOnce, serveFrom } from "./support/stage";
 import { cyclesPerSecond, measureWriting } from "./writing";
 
 const PARTS: Record<string, (stage: Stage) => Promise<void>> = {
   reference: measureReference,
+  // Before anything adds to the seeded chain.
+  reading: measureReading,
+  browser: measureBrowser,
   cycles: measureCycles,
   writing: measureWriting,
   clients: measureClients,

@@ -9,7 +9,8 @@ import { saidByAgent } from "./remember";
 import { readEvent } from "./run-event";
 import { onShelf, ownShelf } from "./shelf";
 
-const MAX_CAPTURES = 200;
+/** A decision may have to wait for the terms that a flush counts, so one ends at either of these. */
+const ENOUGH = { captures: 200, failures: 10 };
 /** Read this many at a time, since each may be large. */
 const PAGE = 20;
 
@@ -18,17 +19,17 @@ export async function flushMemory({ db, actor }: Context, input: unknown): Promi
   const shelf = ownShelf(actor, parseInput(inScope, input).scope_id);
   return db.transaction(async (tx) => {
     const { position, cursor: previous } = await lockStream(tx, shelf);
-    const cursor = Math.min(position, previous + MAX_CAPTURES);
     const found: NewMemory[] = [];
-    let processed = 0;
+    let [cursor, processed] = [previous, 0];
 
-    for (let done = previous; done < cursor; done += PAGE) {
+    while (cursor < position && cursor < previous + ENOUGH.captures && found.length < ENOUGH.failures) {
       const page = await tx
         .select({ content: captures.content })
         .from(captures)
         .where(
-          and(onShelf(captures, shelf), gt(captures.position, done), lte(captures.position, done + PAGE)),
+          and(onShelf(captures, shelf), gt(captures.position, cursor), lte(captures.position, cursor + PAGE)),
         );
+      cursor = Math.min(cursor + PAGE, position);
       processed += page.length;
       for (const { kind, text } of page.map(({ content }) => readEvent(content))) {
         if (kind === "failure") found.push(saidByAgent(shelf, { origin: "run", kind: "tool-failure", text }));

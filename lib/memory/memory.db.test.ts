@@ -121,6 +121,7 @@ test("a note is kept once, and cannot pass for a precedent", async () => {
     " Precedent",
     "reviewer-precedent",
     "prece\u200bdent",
+    "prece\u3164dent",
     "pr\u0435cedent",
     "ｐｒｅｃｅｄｅｎｔ",
   ])
@@ -162,6 +163,18 @@ test("a shelf too large to read whole is searched by its rare terms, and by a co
   expect(await texts("Zephyrine")).toEqual(["Zephyrine's invoice"]);
   expect(await texts("invoice for Zephyrine")).toEqual(["Zephyrine's invoice", "Invoice 1099"]);
   expect(await texts("invoice")).toEqual(["Invoice 1099", "Invoice 1098"]);
+});
+
+test("no number of the agent's own notes takes a precedent's place", async () => {
+  const ws = await createTestWorkspace();
+  await ws.sam.decide(await ws.submit({ amount: 100, to: "acme" }), cap);
+  const mine = memory(ws.agent);
+  await mine.note("transfer amount 100 to acme, not 50", { reason: "above the limit" });
+  for (let i = 0; i < 9; i++)
+    await mine.note(`Paid Acme's invoice ${i} by transfer.${" Really.".repeat(300)}`);
+  const { content } = (await mine.post("context/prepare", { query: "Pay Acme's invoice by transfer" })).body;
+  expect(JSON.parse(content.split("\n")[2]).items[0].origin).toBe("precedent");
+  expect((await mine.find("transfer amount 100 to acme")).map(({ kind }) => kind)).toContain("precedent");
 });
 
 test("a slip of the finger or another word for the action still finds the precedent", async () => {

@@ -5,6 +5,7 @@ import { parseInput } from "@/lib/input";
 import { inScope, orElse, query } from "./input";
 import { type Packet, pack } from "./packet";
 import { rankMemories } from "./rank";
+import type { Memory } from "./record";
 import { type Reach, reachOf } from "./shelf";
 
 export const DEFAULT_BYTES = 8000;
@@ -18,8 +19,10 @@ export const contextInput = inScope.extend({
 /** What is worth telling a model before it takes up this prompt. */
 export async function recall(db: Queryable, reach: Reach, prompt: string, maxBytes: number): Promise<Packet> {
   const hits = await rankMemories(db, { ...reach, query: prompt, limit: MAX_ITEMS });
+  // Precedents first, since the budget may run out.
+  const rank = ({ origin }: Memory): number => (origin === "precedent" ? 0 : 1);
   return pack(
-    hits.map(({ memory }) => memory),
+    hits.map(({ memory }) => memory).sort((a, b) => rank(a) - rank(b)),
     maxBytes,
   );
 }

@@ -1,6 +1,6 @@
 import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
-import { memories } from "@/lib/db/schema";
+import { memories, type Origin } from "@/lib/db/schema";
 import { MEMORY, type Memory } from "./record";
 import { type Candidate, pickBest } from "./score";
 import type { Reach } from "./shelf";
@@ -14,7 +14,7 @@ export interface Search extends Reach {
   limit: number;
   /** Which of the memories in reach to take. Unless it is given, those that are in use. */
   where?: SQL;
-  /** Unless it is set, only the newest is given of memories that say the same. */
+  /** Unless it is set, a correction that was made many times is given once. */
   keepRepeats?: boolean;
 }
 
@@ -55,14 +55,22 @@ async function findCandidates(db: Queryable, search: Search, query: WeighedQuery
   // The index of terms spans every shelf, so a small one is quicker to read whole.
   const found =
     query.total <= CANDIDATES.rare
-      ? sql`select id, terms from ${memories} where ${wanted}`
+      ? sql`select id, origin, terms from ${memories} where ${wanted}`
       : byTerms(query, wanted);
-  const rows = await db.execute<{ id: string; terms: string }>(sql`
-    select id, array_to_string(terms, ' ') as terms from (${found}) as found
+  const rows = await db.execute<{ id: string; origin: Origin; terms: string }>(sql`
+    select id, origin, array_to_string(terms, ' ') as terms from (${found}) as found
     order by id desc limit ${2 * CANDIDATES.rare}`);
 
-  const distinct = new Map(rows.toReversed().map((row) => [search.keepRepeats ? row.id : row.terms, row]));
-  return [...distinct.values()].map(({ id, terms }) => ({ id: Number(id), terms: terms.split(" ") }));
+  const distinct = new Map<string, Candidate>();
+  for (const { id, origin, terms } of rows.toReversed()) {
+    const isPrecedent = origin === "precedent";
+    distinct.set(isPrecedent && !search.keepRepeats ? terms : id, {
+      id: Number(id),
+      terms: terms.split(" "),
+      isPrecedent,
+    });
+  }
+  return [...distinct.values()];
 }
 
 /** All who hold one of the rarest terms, and the latest who hold the next. */
@@ -75,12 +83,12 @@ function byTerms({ terms }: WeighedQuery, wanted: SQL | undefined): SQL {
   }
   // `offset 0` leaves Postgres no way but the index of terms. Without statistics it would read the shelf for each term.
   const holdingRare = sql`
-    select id, terms from unnest(${sql.param(rare)}::text[]) as term,
+    select id, origin, terms from unnest(${sql.param(rare)}::text[]) as term,
       lateral (select * from ${memories} where terms @> array[term] offset 0) as memories
     where ${wanted}`;
   const next = [...terms.keys()].at(rare.length);
   if (next === undefined) return holdingRare;
   return sql`${holdingRare} union all (
-    select id, terms from ${memories} where ${wanted} and terms @> array[${next}::text]
+    select id, origin, terms from ${memories} where ${wanted} and terms @> array[${next}::text]
     order by id desc limit ${CANDIDATES.common})`;
 }

@@ -12,7 +12,7 @@ import { MEMORY, recordOf } from "./record";
 import { ownShelf, type Shelf } from "./shelf";
 
 function couldPassForPrecedent(kind: string): boolean {
-  const letters = kind.normalize("NFKD").replace(/\P{L}/gu, "");
+  const letters = kind.normalize("NFKD").replace(/[\P{L}\p{Default_Ignorable_Code_Point}]/gu, "");
   return /precedent/i.test(letters) || [...findMarks(kind)].some((mark) => mark.kind === "lookalike");
 }
 

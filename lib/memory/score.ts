@@ -13,11 +13,13 @@ const LONG = 100;
 export interface Candidate {
   id: number;
   terms: string[];
+  isPrecedent: boolean;
 }
 
 /**
  * The best candidates, in order, the newer of two that match alike. Each pick lessens the terms that it
- * matched, so that the many memories of one topic leave room for a prompt's others.
+ * matched, so that the many memories of one topic leave room for a prompt's others. What the agent said
+ * itself takes over half of the places only if no precedent wants them.
  */
 export function pickBest(
   query: WeighedQuery,
@@ -25,20 +27,24 @@ export function pickBest(
   limit: number,
 ): { id: number; score: number }[] {
   const worth = new Map<string, number>();
-  let left = candidates.map(({ id, terms }) => ({ id, matches: matchesOf(query, terms), score: 0 }));
+  let left = candidates
+    .map(({ terms, ...each }) => ({ ...each, matches: matchesOf(query, terms), score: 0 }))
+    .filter(({ matches }) => matches.length > 0);
   const picked: typeof left = [];
 
   while (picked.length < limit) {
     for (const each of left) {
       each.score = each.matches.reduce((score, [term, weight]) => score + weight * (worth.get(term) ?? 1), 0);
     }
-    const [best, ...rest] = left.sort((a, b) => b.score - a.score || b.id - a.id);
-    if (!best?.matches.length) break;
+    left.sort((a, b) => b.score - a.score || b.id - a.id);
+    const agentHasHadItsShare = picked.filter((each) => !each.isPrecedent).length >= limit / 2;
+    const best = (agentHasHadItsShare && left.find((each) => each.isPrecedent)) || left[0];
+    if (!best) break;
     picked.push(best);
     for (const [term] of best.matches) worth.set(term, (worth.get(term) ?? 1) * REPEAT_SHARE);
-    left = rest.slice(0, 300);
+    left = left.filter((each) => each !== best);
   }
-  return picked;
+  return picked.sort((a, b) => b.score - a.score);
 }
 
 function matchesOf(

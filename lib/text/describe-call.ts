@@ -35,8 +35,12 @@ function nameOf(path: Path): string {
 }
 
 function spell(value: Json, path: Path, length: number): string {
+  let read = 0;
+  // Leaves past `length` cannot be among the characters that are shown.
   const safe = mapLeaves(value, (leaf, below) =>
-    redactLeaf(typeof leaf === "string" ? clip(leaf, READ_LENGTH) : leaf, [...path, ...below]),
+    read++ > length
+      ? null
+      : redactLeaf(typeof leaf === "string" ? clip(leaf, READ_LENGTH) : leaf, [...path, ...below]),
   );
   return typeof safe === "string" ? JSON.stringify(clip(safe, length)) : clip(stringifyJson(safe), length);
 }
