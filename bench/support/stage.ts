@@ -1,5 +1,6 @@
 import { launchServer, OPERATOR_KEY, type Server } from "@/e2e/support/server";
 import { client, PASSWORD } from "@/e2e/support/workspace";
+import { summariseFinished } from "@/lib/audit/summaries/summarise-finished";
 import { personFor } from "@/lib/chap/envelope";
 import { readHead } from "@/lib/ledger/read";
 import { unlessRefused } from "@/lib/problem";
@@ -32,9 +33,9 @@ export async function seedOnce(databaseUrl: string, dataDir: string, size: Size)
   });
   const services = await openServices(settings);
   try {
-    if (await readHead(services.db, SEEDED).catch(unlessRefused)) return;
-    await seed(services, size, PASSWORD);
-    // As autovacuum would have, over that year.
+    if (!(await readHead(services.db, SEEDED).catch(unlessRefused))) await seed(services, size, PASSWORD);
+    // As the server's jobs and autovacuum would have, over that year.
+    await summariseFinished(services);
     await services.db.withoutTimeLimit((db) => db.$client`vacuum analyze`);
   } finally {
     await services.close();

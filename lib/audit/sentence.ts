@@ -119,6 +119,10 @@ function predicateOf({ method, params }: Envelope, tool: string): Predicate {
       return { did: "stopped all releases", detail: params.reason, tone: "bad" };
     case "countersign.resume":
       return { did: "resumed releases" };
+    case "countersign.share_memory":
+      return { did: `${params.shared ? "shared" : "stopped sharing"} a memory`, detail: params.memory };
+    case "countersign.retire_memory":
+      return { did: `${params.retired ? "retired" : "brought back"} a memory`, detail: params.memory };
     case "countersign.clear_alarm":
       return { did: "cleared the alarm", detail: params.reason, tone: "bad" };
     default:

@@ -80,6 +80,9 @@ export interface Methods {
   "countersign.set_policy": Encoded<{ rules: Json[] }>;
   "countersign.stop": { reason: string };
   "countersign.resume": Record<never, never>;
+  /** `memory` is its id, as an agent is given it. Its words stay off the chain. */
+  "countersign.share_memory": { memory: string; shared: boolean };
+  "countersign.retire_memory": { memory: string; retired: boolean };
   /** `abandoned` is the last checkpoint signed, which the chain no longer extends. */
   "countersign.clear_alarm": { reason: string; alarm: string; abandoned: string | null };
 }

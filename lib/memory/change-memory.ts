@@ -7,7 +7,7 @@ import { memories } from "@/lib/db/schema";
 import { countTerms, EVERY_AGENT } from "@/lib/db/shelve";
 import { parseInput } from "@/lib/input";
 import { Problem } from "@/lib/problem";
-import type { Memory } from "./record";
+import { citationOf, type Memory } from "./record";
 
 const onMemory = z.object({ id: z.int() });
 
@@ -36,13 +36,16 @@ function change(
     const [before] = await tx.select().from(memories).where(isIt);
     if (!before) throw new Problem("not_found", "There is no such memory.");
     const after = { ...before, ...changes };
-    if (after.shared === before.shared && after.retired === before.retired) return;
+    const [{ shared, retired }, by, memory] = [after, ctx.actor.participant, citationOf(before)];
+    if (shared !== before.shared) draft.append("countersign.share_memory", by, { memory, shared });
+    else if (retired !== before.retired) draft.append("countersign.retire_memory", by, { memory, retired });
+    else return;
 
-    const share = ({ shared, retired, agent }: Memory, change: number) =>
+    const counted = ({ shared, retired, agent }: Memory, change: number) =>
       sql`(${shared ? EVERY_AGENT : agent}, ${retired ? 0 : change}::int)`;
     const moved = sql`(
       select workspace, scope, terms, side.*
-      from ${memories}, (values ${share(before, -1)}, ${share(after, 1)}) as side(agent, change) where ${isIt}) as moved`;
+      from ${memories}, (values ${counted(before, -1)}, ${counted(after, 1)}) as side(agent, change) where ${isIt}) as moved`;
     await Promise.all([tx.update(memories).set(changes).where(isIt), tx.execute(countTerms(moved))]);
   });
 }

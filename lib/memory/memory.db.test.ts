@@ -329,6 +329,16 @@ test("only an admin shares a memory, and a retired one is recalled by nobody", a
   await retireMemory(sam, { id, retired: false });
   await shareMemory(admin, { id, shared: false });
   expect(await recalled()).toEqual([1, 0]);
+  const recorded = (await ws.chain())
+    .map(({ envelope }) => envelope)
+    .filter(({ method }) => method.endsWith("_memory"));
+  expect(recorded.map(({ params }) => params)).toMatchObject([
+    { shared: true },
+    { retired: true },
+    { retired: false },
+    { shared: false },
+  ]);
+  expect((await ws.auditor.get("/chain/verify?full=true")).body.ok).toBe(true);
   const counts = await services.db.execute(
     sql`select agent, count from term_counts where workspace = ${ws.id} and term = 'acm' order by count`,
   );

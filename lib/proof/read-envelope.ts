@@ -79,6 +79,8 @@ const PARAMS: { [M in Method]: z.ZodType<Methods[M]> } = {
   "countersign.set_policy": sent.extend({ rules: z.array(z.custom<Json>(isObject)) }),
   "countersign.stop": sent.extend({ reason: text }),
   "countersign.resume": sent,
+  "countersign.share_memory": sent.extend({ memory: text, shared: z.boolean() }),
+  "countersign.retire_memory": sent.extend({ memory: text, retired: z.boolean() }),
   "countersign.clear_alarm": sent.extend({ reason: text, alarm: text, abandoned: text.nullable() }),
 };
 

@@ -31,7 +31,10 @@ export class Standing {
       case "countersign.set_policy":
       case "countersign.stop":
       case "countersign.resume":
+      case "countersign.share_memory":
         return manages;
+      case "countersign.retire_memory":
+        return role === "reviewer" || role === "admin";
       case "countersign.create_key":
         if (!params.participant.startsWith("human:")) return manages;
         return params.from === OPERATOR || params.from === params.participant;

@@ -41,6 +41,9 @@ export const memories = pgTable(
     index("memories_by_shelf").on(table.workspace, table.scope, table.agent, table.id),
     // Every search reads the whole list of pending entries, so it is kept short.
     index("memories_by_term").using("gin", table.terms).with({ gin_pending_list_limit: 256 }),
+    index("memories_from_agents")
+      .on(table.workspace, table.origin, table.id)
+      .where(sql`${table.origin} <> 'precedent'`),
     index("memories_shared").on(table.workspace, table.id).where(sql`${table.shared}`),
     index("memories_retired").on(table.workspace, table.id).where(sql`${table.retired}`),
     uniqueIndex("memories_by_fingerprint").on(table.fingerprint).where(sql`${table.fingerprint} is not null`),
