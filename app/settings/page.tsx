@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Dashboard, preload } from "@/app/dashboard";
 import { requireVisit } from "@/app/session";
 import { Account, Workspaces } from "@/components/settings/account";
+import { SettingsFrame } from "@/components/settings/frame";
 import { Keys } from "@/components/settings/keys";
 import { People } from "@/components/settings/people";
-import { SettingsFrame } from "@/components/settings/section";
 import { hasPassword } from "@/lib/access/passwords";
 
 export default async function SettingsPage(): Promise<ReactNode> {

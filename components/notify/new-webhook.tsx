@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { createWebhookAction } from "@/app/settings/actions";
 import { useAction } from "@/components/data/use-action";
-import { INLINE_FORM } from "@/components/settings/section";
 import { Button } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field, Select } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
+import { INLINE_FORM } from "@/components/ui/section";
 import { EVENTS } from "@/lib/chap/events";
 
 export const FORMAT_NAMES = { slack: "Slack or compatible", email: "Email", json: "Signed webhook" };

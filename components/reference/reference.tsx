@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Section } from "@/components/settings/section";
+import { Section } from "@/components/ui/section";
 import { Badge } from "@/components/ui/tone";
 import type { Content, Document, OperationObject, Schema } from "@/lib/openapi/document";
 

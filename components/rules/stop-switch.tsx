@@ -5,10 +5,10 @@ import { resumeAction, stopAction } from "@/app/settings/actions";
 import { useData } from "@/components/data/queries";
 import { useAction } from "@/components/data/use-action";
 import { useViewer } from "@/components/data/viewer";
-import { INLINE_FORM, Section } from "@/components/settings/section";
 import { Button } from "@/components/ui/button";
 import { ErrorText, Field } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
+import { INLINE_FORM, Section } from "@/components/ui/section";
 import { may } from "@/lib/access/permissions";
 
 export function StopSwitch(): ReactNode {

@@ -7,9 +7,9 @@ import { useViewer } from "@/components/data/viewer";
 import { Button, buttonClass } from "@/components/ui/button";
 import { ErrorText, Field } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
+import { INLINE_FORM, ROWS, Section } from "@/components/ui/section";
 import { Badge } from "@/components/ui/tone";
 import { may } from "@/lib/access/permissions";
-import { INLINE_FORM, ROWS, Section } from "./section";
 
 export function Workspaces(): ReactNode {
   const { workspace, workspaces, role } = useViewer();

@@ -10,10 +10,10 @@ import { Confirm } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
+import { INLINE_FORM, ROWS, Section } from "@/components/ui/section";
 import { Ago } from "@/components/ui/time";
 import { Badge } from "@/components/ui/tone";
 import { may } from "@/lib/access/permissions";
-import { INLINE_FORM, ROWS, Section } from "./section";
 
 export function Keys(): ReactNode {
   const viewer = useViewer();

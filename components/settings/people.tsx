@@ -11,11 +11,11 @@ import { Confirm } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field, Select } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
+import { INLINE_FORM, ROWS, Section } from "@/components/ui/section";
 import { Badge } from "@/components/ui/tone";
 import type { Person } from "@/lib/access/list-members";
 import { may } from "@/lib/access/permissions";
 import { nameOf, PERSON_ROLES } from "@/lib/chap/envelope";
-import { INLINE_FORM, ROWS, Section } from "./section";
 
 export function People(): ReactNode {
   const manages = may(useViewer().role, "manage");

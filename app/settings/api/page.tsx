@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Dashboard } from "@/app/dashboard";
 import { requireVisit } from "@/app/session";
 import { Reference } from "@/components/reference/reference";
-import { SettingsFrame } from "@/components/settings/section";
+import { SettingsFrame } from "@/components/settings/frame";
 import { openApiDocument } from "@/lib/openapi/document";
 
 export default async function ApiPage(): Promise<ReactNode> {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Dashboard, preload } from "@/app/dashboard";
 import { requireVisit } from "@/app/session";
 import { Webhooks } from "@/components/notify/webhooks";
-import { SettingsFrame } from "@/components/settings/section";
+import { SettingsFrame } from "@/components/settings/frame";
 import { unlessRefused } from "@/lib/problem";
 
 export default async function NotificationsPage(): Promise<ReactNode> {

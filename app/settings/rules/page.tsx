@@ -3,7 +3,7 @@ import { Dashboard, preload } from "@/app/dashboard";
 import { requireVisit } from "@/app/session";
 import { RulesEditor } from "@/components/rules/rules-editor";
 import { StopSwitch } from "@/components/rules/stop-switch";
-import { SettingsFrame } from "@/components/settings/section";
+import { SettingsFrame } from "@/components/settings/frame";
 import { stringifyJson } from "@/lib/json/value";
 import { getPolicy } from "@/lib/policy/get-policy";
 
