@@ -58,7 +58,7 @@ function money(roll: Dice, limit: number): ReturnType<typeof numberFrom> {
   return numberFrom(`${20 + roll(limit)}.${pick(roll, "00", "50", "90", "25")}`);
 }
 
-export function transfer(roll: Dice, overrides: JsonObject = {}): ScriptedCall {
+function transfer(roll: Dice, overrides: JsonObject = {}): ScriptedCall {
   const reference = `INV-${4000 + roll(900)}`;
   const to = pick(roll, "acct-northwind", "acct-globex", "acct-initech", "acct-hooli");
   const args = { amount: money(roll, roll(8) ? 900 : 2200), currency: "EUR", to, reference, ...overrides };
@@ -106,7 +106,7 @@ function refund(roll: Dice): ScriptedCall {
   };
 }
 
-export function email(roll: Dice): ScriptedCall {
+function email(roll: Dice): ScriptedCall {
   const name = pick(roll, "Noor", "Mateo", "Ingrid", "Kwame");
   const promises = roll(4) === 0;
   const body = (when: string): string =>
@@ -126,7 +126,7 @@ export function email(roll: Dice): ScriptedCall {
   };
 }
 
-export function sql(roll: Dice, variant = roll(6)): ScriptedCall {
+function sql(roll: Dice, variant = roll(6)): ScriptedCall {
   const update = `UPDATE subscriptions\nSET status = 'expired'\nWHERE renews_at < now() - interval '${30 + roll(60)} days'`;
   const careful = { database: "production", query: `${update}\n  AND status = 'past_due';` };
   const report = `SELECT plan, count(*)\nFROM signups\nWHERE week = ${1 + roll(52)}\nGROUP BY plan;`;

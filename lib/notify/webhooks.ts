@@ -15,7 +15,7 @@ import { checkAddress } from "./post";
 const MAX_WEBHOOKS = 20;
 const LOG_LENGTH = 50;
 
-export const FORMATS = ["json", "slack", "email"] as const;
+const FORMATS = ["json", "slack", "email"] as const;
 
 export const webhookInput = z.strictObject({
   format: z.enum(FORMATS).default("json"),

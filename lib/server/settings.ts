@@ -10,6 +10,9 @@ import { type Network, readNetworks } from "./client-address";
 
 const longSecret = z.string().min(32, "Must be at least 32 characters.");
 const httpUrl = z.url({ protocol: /^https?$/, error: "Must be an http or https address." });
+const flag = z.stringbool("Must be true or false.");
+const fitsInHeader = z.regex(/^[!-~]+$/, "Must be ASCII without spaces.");
+const isBareAddress = z.regex(/^[^@?#]+$/, "Must have no credentials, query or fragment.");
 
 function amount(unit: string, max: number) {
   const error = `Must be a whole number of ${unit}, from 1 to ${max}.`;
@@ -28,51 +31,48 @@ const environment = z.object({
     .optional(),
   COUNTERSIGN_DATA_DIR: z.string().default("countersign-data"),
   COUNTERSIGN_SECRET: longSecret.optional(),
-  COUNTERSIGN_ADMIN_KEY: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
+  COUNTERSIGN_ADMIN_KEY: longSecret.check(fitsInHeader).optional(),
   COUNTERSIGN_OIDC_ISSUER: httpUrl
     .regex(
       /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/i,
       "Must be https, except on this machine.",
     )
-    .regex(/^[^@?#]+$/, "Must have no credentials, query or fragment.")
+    .check(isBareAddress)
     .transform((url) => url.replace(/\/\.well-known\/openid-configuration$/, ""))
     .optional(),
   COUNTERSIGN_OIDC_CLIENT_ID: z.string().optional(),
   COUNTERSIGN_OIDC_CLIENT_SECRET: z.string().optional(),
-  COUNTERSIGN_PASSWORDS: z.stringbool("Must be true or false.").default(true),
+  COUNTERSIGN_PASSWORDS: flag.default(true),
   COUNTERSIGN_TRUSTED_PROXIES: z
     .string()
     .transform(readNetworks)
     .refine((networks) => networks !== undefined, "Must be IP addresses or CIDR ranges, with commas between.")
     .optional(),
   COUNTERSIGN_KEY_RATE_LIMIT: amount("requests a second", 1_000_000).default(30_000),
-  COUNTERSIGN_METRICS_TOKEN: longSecret.regex(/^[!-~]+$/, "Must be ASCII without spaces.").optional(),
+  COUNTERSIGN_METRICS_TOKEN: longSecret.check(fitsInHeader).optional(),
   COUNTERSIGN_LOG_LEVEL: z
     .string()
     .toLowerCase()
     .pipe(z.enum(["debug", "info", "warn", "error"]))
     .default("info"),
   COUNTERSIGN_CAPTURE_DAYS: amount("days", 3650).default(30),
-  COUNTERSIGN_SCITT_URL: httpUrl
-    .regex(/^[^@?#]+$/, "Must have no credentials, query or fragment.")
-    .optional(),
+  COUNTERSIGN_SCITT_URL: httpUrl.check(isBareAddress).optional(),
   COUNTERSIGN_SCITT_KEY: z
     .string()
     .transform(readServiceKeys)
     .refine((keys) => keys !== undefined, `Must be ${KEY_FORMAT}.`)
     .optional(),
-  COUNTERSIGN_SCITT_TOKEN: z
-    .string()
-    .regex(/^[!-~]+$/, "Must be ASCII without spaces.")
-    .optional(),
+  COUNTERSIGN_SCITT_TOKEN: z.string().check(fitsInHeader).optional(),
   COUNTERSIGN_SCITT_INTERVAL: amount("seconds", 86_400).default(300),
   COUNTERSIGN_SCITT_TIMEOUT: amount("seconds", 120).default(20),
-  COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS: z.stringbool("Must be true or false.").default(false),
+  COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS: flag.default(false),
   COUNTERSIGN_SMTP_URL: z
     .url({ protocol: /^smtps?$/, error: "Must be an smtp or smtps address." })
     .optional(),
   COUNTERSIGN_SMTP_FROM: z.string().includes("@", "Must be an email address.").optional(),
 });
+
+type Environment = z.output<typeof environment>;
 
 export interface Settings {
   port: number;
@@ -120,7 +120,7 @@ export function readSettings(variables: Record<string, string | undefined>): Set
   };
 }
 
-function signOnProvider(env: z.output<typeof environment>): OidcSettings | undefined {
+function signOnProvider(env: Environment): OidcSettings | undefined {
   const {
     COUNTERSIGN_OIDC_ISSUER: issuer,
     COUNTERSIGN_OIDC_CLIENT_ID: clientId,
@@ -128,8 +128,8 @@ function signOnProvider(env: z.output<typeof environment>): OidcSettings | undef
   } = env;
   if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
   if (issuer || clientId || clientSecret) {
-    const missing = issuer ? `CLIENT_${clientId ? "SECRET" : "ID"}` : "ISSUER";
-    throw new Problem("invalid_input", `COUNTERSIGN_OIDC_${missing}: Must be set for single sign-on.`);
+    const absent = issuer ? `CLIENT_${clientId ? "SECRET" : "ID"}` : "ISSUER";
+    throw missing(`COUNTERSIGN_OIDC_${absent}`, "single sign-on");
   }
   if (!env.COUNTERSIGN_PASSWORDS)
     throw new Problem(
@@ -138,22 +138,16 @@ function signOnProvider(env: z.output<typeof environment>): OidcSettings | undef
     );
 }
 
-function mailServer(env: z.output<typeof environment>): NotifySettings["smtp"] {
+function mailServer(env: Environment): NotifySettings["smtp"] {
   const { COUNTERSIGN_SMTP_URL: url, COUNTERSIGN_SMTP_FROM: from } = env;
   if (url && from) return { url, from };
-  if (url || from)
-    throw new Problem("invalid_input", `COUNTERSIGN_SMTP_${url ? "FROM" : "URL"}: Must be set for email.`);
+  if (url || from) throw missing(url ? "COUNTERSIGN_SMTP_FROM" : "COUNTERSIGN_SMTP_URL", "email");
 }
 
-function scittService(env: z.output<typeof environment>): ScittService | undefined {
+function scittService(env: Environment): ScittService | undefined {
   const { COUNTERSIGN_SCITT_URL: url, COUNTERSIGN_SCITT_KEY: keys, COUNTERSIGN_SCITT_TOKEN: token } = env;
   if (!url && !keys && !token) return undefined;
-  if (!url || !keys) {
-    throw new Problem(
-      "invalid_input",
-      `COUNTERSIGN_SCITT_${url ? "KEY" : "URL"}: Must be set for anchoring.`,
-    );
-  }
+  if (!url || !keys) throw missing(url ? "COUNTERSIGN_SCITT_KEY" : "COUNTERSIGN_SCITT_URL", "anchoring");
   return {
     url: new URL(url).href.replace(/\/+$/, ""),
     keys,
@@ -161,6 +155,10 @@ function scittService(env: z.output<typeof environment>): ScittService | undefin
     intervalSeconds: env.COUNTERSIGN_SCITT_INTERVAL,
     timeoutSeconds: env.COUNTERSIGN_SCITT_TIMEOUT,
   };
+}
+
+function missing(setting: string, feature: string): Problem {
+  return new Problem("invalid_input", `${setting}: Must be set for ${feature}.`);
 }
 
 /** How a link names the address that the server listens on. */
