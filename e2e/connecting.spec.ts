@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
+import { openReceiver } from "@/test/receiver";
 import { button, card, expect, queueRows, signIn, test, typeJson } from "./support/fixtures";
 import { launchServer } from "./support/server";
 import { client, createWorkspace } from "./support/workspace";
@@ -77,12 +75,7 @@ test("a relayed decision is marked as that wherever its decider is named", async
 test("an admin adds a webhook, tests it and reads its log, and its link decides nothing", async ({
   browser,
 }) => {
-  const heard = [];
-  const receiver = createServer(async (request, response) => {
-    heard.push([await text(request), request.headers]);
-    response.end();
-  });
-  await once(receiver.listen(0, "127.0.0.1"), "listening");
+  const receiver = await openReceiver(200);
   const server = await launchServer({ env: { COUNTERSIGN_ALLOW_PRIVATE_WEBHOOKS: "true" } });
   const page = await browser.newPage();
   try {
@@ -90,7 +83,7 @@ test("an admin adds a webhook, tests it and reads its log, and its link decides 
     await page.goto(`${server.url}/settings/notifications`);
     await signIn(page, (await ws.addPerson("ada", "admin")).email);
     await page.getByLabel("Send as").selectOption("json");
-    await page.getByLabel("URL").fill(` http://127.0.0.1:${receiver.address().port}/hook `);
+    await page.getByLabel("URL").fill(` ${receiver.url} `);
     await button(page, "Add").click();
     const secret = await page.getByRole("figure", { name: "Signing secret" }).innerText();
     await button(page, "Send a test").click();
@@ -98,7 +91,8 @@ test("an admin adds a webhook, tests it and reads its log, and its link decides 
 
     const review = await ws.submit();
     await expect(page.getByRole("dialog")).toContainText("deliveredreview.opened");
-    await page.goto(new Webhook(secret.trim()).verify(...heard[1]).data.url);
+    const { body, headers } = receiver.heard[1];
+    await page.goto(new Webhook(secret.trim()).verify(body, headers).data.url);
     await expect(button(page, "Approve")).toBeEnabled();
     expect(await ws.statusOf(review)).toBe("pending");
   } finally {

@@ -1,6 +1,5 @@
 // A server as it is deployed: behind a TLS proxy, with a provider and a mail server.
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import { countersign } from "@/test/cli";
 import { openMailbox } from "@/test/mailbox";
 import { button, expect, signIn, test } from "./support/fixtures";
 import { startProvider } from "./support/provider";
@@ -153,10 +152,9 @@ test("with passwords off, an old one links its account, and the operator gets in
 
   provider.close();
   await page.context().clearCookies();
-  const command = ["dist/countersign.js", "reset-password", ada.email];
-  const { stdout } = await promisify(execFile)(process.execPath, command, {
-    env: { ...off, PORT: new URL(server.url).port },
-  });
+  const settings = { ...off, PORT: new URL(server.url).port };
+  const { code, stdout } = await countersign(["reset-password", ada.email], settings);
+  expect(code).toBe(0);
   await page.goto(stdout.match(/https:\S+/)[0]);
   await button(page, "Sign in").click();
   await page.getByRole("link", { name: "Settings" }).click();

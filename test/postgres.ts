@@ -1,13 +1,13 @@
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { chown, mkdtemp, rm } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import postgres from "postgres";
 import { findPostgresBinDir } from "../scripts/programs.js";
+import { freePort } from "./loopback";
+import { killChildren, startDaemon, unprivilegedOwner } from "./processes";
 
 export interface TestPostgres {
   url: string;
@@ -23,14 +23,19 @@ export async function startTestPostgres(): Promise<TestPostgres | undefined> {
 
 async function createDatabase(serverUrl: string): Promise<TestPostgres> {
   const name = `countersign_test_${randomUUID().replaceAll("-", "")}`;
-  const run = async (statement: string) => {
-    const sql = postgres(serverUrl, { max: 1 });
-    await sql.unsafe(statement).finally(() => sql.end());
-  };
-  await run(`create database ${name} template template0 encoding 'UTF8'`);
+  await query(serverUrl, `create database ${name} template template0 encoding 'UTF8'`);
   const url = new URL(serverUrl);
   url.pathname = name;
-  return { url: url.href, stop: () => run(`drop database if exists ${name} with (force)`) };
+  return {
+    url: url.href,
+    stop: async () => void (await query(serverUrl, `drop database if exists ${name} with (force)`)),
+  };
+}
+
+/** Runs one statement on a connection of its own. */
+export function query(url: string, statement: string) {
+  const sql = postgres(url, { max: 1, onnotice: () => {} });
+  return sql.unsafe(statement).finally(() => sql.end());
 }
 
 export interface Cluster extends TestPostgres {
@@ -76,57 +81,4 @@ export async function startCluster(binDir: string): Promise<Cluster> {
     await removeDir();
     throw error;
   }
-}
-
-/** Runs a server until its log says `ready`. It ends with this process at the latest. */
-export async function startDaemon(program: string, args: string[], cwd: string, ready: string) {
-  const server = spawn(program, args, {
-    ...unprivilegedOwner(),
-    cwd,
-    // The log is searched in English, and macOS refuses to start without a valid locale.
-    env: { ...process.env, LC_ALL: "C" },
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  const shutDownNow = () => server.kill("SIGQUIT");
-  process.once("exit", shutDownNow);
-  const exited = once(server, "close").finally(() => process.off("exit", shutDownNow));
-
-  await new Promise<void>((resolve, reject) => {
-    let log = "";
-    server.stderr.on("data", function watch(chunk) {
-      log += chunk;
-      if (!log.includes(ready)) return;
-      server.stderr.off("data", watch).resume();
-      resolve();
-    });
-    exited.then(() => reject(new Error(`${program} did not start:\n${log}`)), reject);
-  });
-
-  return {
-    pid: server.pid as number,
-    async stop(signal: NodeJS.Signals) {
-      server.kill(signal);
-      await exited;
-    },
-  };
-}
-
-export function killChildren(parent: number): void {
-  const children = execFileSync("pgrep", ["-P", `${parent}`], { encoding: "utf8" });
-  for (const pid of children.trim().split("\n")) process.kill(Number(pid), "SIGKILL");
-}
-
-/** Postgres and PgBouncer refuse to run as root. */
-function unprivilegedOwner(): { uid: number; gid: number } | undefined {
-  if (process.getuid?.() !== 0) return undefined;
-  const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
-  return { uid: id("-u"), gid: id("-g") };
-}
-
-export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }

@@ -1,11 +1,10 @@
 // A transparency service to test against. It signs with Node's crypto, which the product does not use for COSE.
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { encode, Tagged } from "cborg";
 import { inclusionSpans, rootOf } from "@/lib/proof/merkle";
+import { listenOnLoopback } from "./loopback";
 
 export const ALGORITHMS = {
   EdDSA: { id: -8, hash: null, generate: () => generateKeyPairSync("ed25519") },
@@ -76,8 +75,7 @@ export async function startService() {
     const reply = replies.shift() ?? answer(method === "POST" ? 201 : 200, {}, log.receiptFor(statement));
     reply(response, statement);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   const close = () => {
     server.close();
     server.closeAllConnections();

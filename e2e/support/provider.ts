@@ -1,13 +1,12 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import Provider from "oidc-provider";
+import { listenOnLoopback } from "@/test/loopback";
 
 /** A real OpenID provider. Its own sign-in page takes any address, and all but `unverified@…` are verified. */
 export async function startProvider(clientUrl: string) {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const server = createServer();
+  const issuer = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   const client = { client_id: "countersign", client_secret: "a secret + with/odd:characters" };
 
   const provider = new Provider(issuer, {

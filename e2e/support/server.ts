@@ -6,7 +6,7 @@ import path from "node:path";
 import { connect, type Database } from "@/lib/db/client";
 import { startEmbeddedPostgres } from "@/lib/db/embedded/start";
 import { addEmptyDatabase } from "@/test/embedded/template";
-import { freePort } from "@/test/postgres";
+import { freePort } from "@/test/loopback";
 
 export const OPERATOR_KEY = "an-operator-key-of-more-than-32-characters";
 

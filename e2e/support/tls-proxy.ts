@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { request as forward } from "node:http";
 import { createServer } from "node:https";
 import { pipeline } from "node:stream";
+import { listenOnLoopback } from "@/test/loopback";
 
 const SELF_SIGNED =
   "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout -";
@@ -17,12 +17,12 @@ export async function startTlsProxy(upstream: () => string) {
       pipeline(answer, response.writeHead(answer.statusCode, answer.headers), () => {});
     });
     request.pipe(onward.on("error", () => response.destroy()));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  });
+  const port = await listenOnLoopback(server);
 
   const proxy = {
     // Not 127.0.0.1, so that the provider is another site, as it is in life.
-    url: `https://localhost:${server.address().port}`,
+    url: `https://localhost:${port}`,
     /** The address that it says its callers have, since they all come from loopback. */
     client: "192.0.2.1",
     close: () => server.close().closeAllConnections(),

@@ -1,14 +1,14 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { scratchFolders } from "@/test/scratch";
 import { FORMAT, VERSION } from "./format";
 import { readBackup } from "./read-file";
 import { writeBackup } from "./write-file";
 
-const directory = mkdtempSync(path.join(tmpdir(), "countersign-backup-"));
-afterAll(() => rmSync(directory, { recursive: true }));
+const newFolder = scratchFolders();
+const directory = newFolder();
 
 const header = {
   format: FORMAT,

@@ -1,12 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { exportOf, Forger, KEY, sign, soundChain, stored, tamperings } from "@/test/chains";
 import { countersign } from "@/test/cli";
+import { scratchFolders } from "@/test/scratch";
 
-const directory = mkdtempSync(path.join(tmpdir(), "countersign-verify-"));
-afterAll(() => rmSync(directory, { recursive: true }));
+const newFolder = scratchFolders();
+const directory = newFolder();
 
 function saved(name, content) {
   writeFileSync(path.join(directory, name), typeof content === "string" ? content : JSON.stringify(content));

@@ -1,27 +1,18 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { sql } from "drizzle-orm";
-import { SMTPServer } from "smtp-server";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { createRouter } from "@/lib/api/router";
 import { expireReviews } from "@/lib/reviews/expire-reviews";
+import { openMailbox } from "@/test/mailbox";
+import { openReceiver } from "@/test/receiver";
 import { call, caller, createTestWorkspace, services } from "@/test/workspace";
 import { Courier, forgetOldDeliveries } from "./courier";
 
 const permissive = { ...services, notify: { allowPrivate: true } };
 
-/** A receiver on loopback, which answers with `status`, or never if that is 0. */
 async function listen() {
-  const receiver = { heard: [], status: 204, url: "" };
-  const server = createServer(async (request, response) => {
-    receiver.heard.push({ headers: request.headers, body: await text(request) });
-    if (receiver.status) response.writeHead(receiver.status, { location: "/elsewhere" }).end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  receiver.url = `http://127.0.0.1:${server.address().port}/hook/a-secret-path`;
+  const receiver = await openReceiver();
+  onTestFinished(receiver.close);
   return receiver;
 }
 
@@ -136,15 +127,8 @@ test("people get a burst as one message, in which an agent's words stay text", a
 });
 
 test("email goes over SMTP, with a link and no word of the agent's in its headers", async () => {
-  const mails = [];
-  const server = new SMTPServer({
-    disabledCommands: ["STARTTLS", "AUTH"],
-    disableReverseLookup: true,
-    onData: (stream, _, done) => text(stream).then((mail) => done(void mails.push(mail))),
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close());
-  const smtp = { url: `smtp://127.0.0.1:${server.server.address().port}`, from: "countersign@example.org" };
+  const { smtp, messages, close } = await openMailbox();
+  onTestFinished(close);
   const [ws, mailing] = [await createTestWorkspace(), { ...services, notify: { allowPrivate: false, smtp } }];
 
   const email = { format: "email", target: " Desk@Example.org " };
@@ -152,7 +136,7 @@ test("email goes over SMTP, with a link and no word of the agent's in its header
   await subscribe(ws, email, mailing);
   const review = await ws.submit(undefined, { approvals: [call({}, "c1", "pay\r\nBcc: eve@example.org")] });
   await deliver(mailing);
-  const [head, body] = mails[0].split("\r\n\r\n");
+  const [head, body] = messages[0].raw.split("\r\n\r\n");
   expect(head).toMatch(/^To: desk@example.org/m);
   expect(head).not.toContain("eve");
   expect(body.replaceAll("=\r\n", "")).toContain(review.url);

@@ -1,6 +1,6 @@
 // A TCP proxy on loopback that breaks its connections on request.
-import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { connect, createServer, type Socket } from "node:net";
+import { listenOnLoopback } from "@/test/loopback";
 
 /** Only a write to the chain sends this to the database. */
 const ENVELOPE = "jsonrpc";
@@ -59,9 +59,8 @@ export async function startProxy(...urls: string[]) {
     }
     near.on("close", () => link.silent || cut(link));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
   const url = new URL(urls[0] as string);
-  url.port = `${(server.address() as AddressInfo).port}`;
+  url.port = `${await listenOnLoopback(server)}`;
 
   return {
     url: url.href.replace(/\/$/, ""),

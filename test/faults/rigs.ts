@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchServer, type Server } from "@/e2e/support/server";
 import { findPostgresBinDir } from "@/scripts/programs.js";
-import { killChildren, startCluster } from "@/test/postgres";
+import { startCluster } from "@/test/postgres";
+import { killChildren } from "@/test/processes";
 import { startPooler } from "@/test/replicas/pooler";
 import { startProxy, type TcpProxy } from "./proxy";
 

@@ -4,21 +4,22 @@ import path from "node:path";
 import { transformSync } from "esbuild";
 import { beforeAll, expect, test, vi } from "vitest";
 import { decideNext, withWorkspaces } from "@/clients/typescript/test/workspace";
-import { git, npmInstall, repositoryIn, run, temporaryFolders } from "./sources";
+import { scratchFolders } from "@/test/scratch";
+import { git, npmInstall, repositoryIn, run } from "./sources";
 
 const PYTHON = path.resolve(".venv/bin/python");
 
 vi.setConfig({ testTimeout: 180_000 });
-const newFolder = temporaryFolders();
+const newFolder = scratchFolders();
 const here = withWorkspaces();
 let clone: string;
 let url: string;
 let declarations: string;
 
 beforeAll(async () => {
-  clone = await newFolder();
+  clone = newFolder();
   url = await repositoryIn(clone);
-  declarations = await newFolder();
+  declarations = newFolder();
   await run(".", [
     "npx",
     "tsc",
@@ -54,7 +55,7 @@ const TYPESCRIPT = {
 };
 
 test.each(Object.keys(TYPESCRIPT))("the TypeScript client installs from %s", async (way) => {
-  const project = await newFolder();
+  const project = newFolder();
   await npmInstall(project, await TYPESCRIPT[way](project));
   const example = await readFile("clients/typescript/examples/gate.ts", "utf8");
   await writeFile(path.join(project, "gate.js"), transformSync(example, { loader: "ts" }).code);
@@ -75,7 +76,7 @@ const PYTHON_SOURCES = {
 };
 
 test.each(Object.keys(PYTHON_SOURCES))("the Python client installs from %s", async (way) => {
-  const project = await newFolder();
+  const project = newFolder();
   // Beside the script it comes before the checkout's copy. Its dependencies are the pinned ones of the tests.
   await pip(project, "install", "--target=.", await PYTHON_SOURCES[way](project));
   await cp("clients/python/examples/transfer.py", path.join(project, "transfer.py"));

@@ -9,8 +9,10 @@ import { runAgent } from "@/e2e/support/agent";
 import { button, signIn } from "@/e2e/support/fixtures";
 import { OPERATOR_KEY } from "@/e2e/support/server";
 import { createWorkspace } from "@/e2e/support/workspace";
-import { freePort, startTestPostgres } from "@/test/postgres";
-import { npmInstall, repositoryIn, run, temporaryFolders } from "./sources";
+import { freePort } from "@/test/loopback";
+import { startTestPostgres } from "@/test/postgres";
+import { scratchFolders } from "@/test/scratch";
+import { npmInstall, repositoryIn, run } from "./sources";
 
 const WAYS = ["a tarball", "a git URL"];
 const PATIENCE = { timeout: 60_000 };
@@ -18,13 +20,13 @@ const PATIENCE = { timeout: 60_000 };
 const TELL_KEY = `--import=data:text/javascript,process.on('exit',()=>console.log('key:'+process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY))`;
 
 vi.setConfig({ testTimeout: 180_000 });
-const newFolder = temporaryFolders();
+const newFolder = scratchFolders();
 const projects: Record<string, string> = {};
 let tarball: string;
 let browser: Browser;
 
 beforeAll(async () => {
-  const [packed, cloned] = [await newFolder(), await newFolder()];
+  const [packed, cloned] = [newFolder(), newFolder()];
   Object.assign(projects, { "a tarball": packed, "a git URL": cloned });
   // The checkout is built already, and other tests are running that build.
   tarball = path.join(
@@ -41,7 +43,7 @@ beforeAll(async () => {
     "node_modules/.bin/countersign",
     "node_modules/.package-lock.json",
   ]);
-  await npmInstall(cloned, "--omit=optional", await repositoryIn(await newFolder()));
+  await npmInstall(cloned, "--omit=optional", await repositoryIn(newFolder()));
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH });
 }, 600_000);
 afterAll(() => browser?.close());
@@ -56,7 +58,7 @@ async function serve(project: string, settings = {}) {
     ...settings,
   };
   const child = spawn(path.join(project, "node_modules/.bin/countersign"), ["serve"], {
-    cwd: await newFolder(),
+    cwd: newFolder(),
     env,
   });
   let output = "";

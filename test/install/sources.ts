@@ -1,25 +1,13 @@
 import { execFile } from "node:child_process";
-import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { cp, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
-import { afterAll } from "vitest";
 
 /** Runs a program as its user would: with nothing of the npm script that runs the tests. */
 export async function run(cwd: string, [program, ...args]: string[], settings = {}): Promise<string> {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV$|GIT_)/.test(name));
   const env = { ...Object.fromEntries(inherited), npm_config_prefer_offline: "true", ...settings };
   return (await promisify(execFile)(program, args, { cwd, env })).stdout.trim();
-}
-
-/** Returns a maker of folders outside the checkout, which go when the file's tests end. */
-export function temporaryFolders(): () => Promise<string> {
-  const made: string[] = [];
-  afterAll(() => Promise.all(made.map((folder) => rm(folder, { recursive: true, force: true }))), 120_000);
-  return async () => {
-    made.push(await mkdtemp(path.join(tmpdir(), "countersign-install-")));
-    return made.at(-1);
-  };
 }
 
 export const git = (repository: string, ...args: string[]) =>

@@ -5,8 +5,10 @@ import { launchServer, type Server } from "@/e2e/support/server";
 import { client, createWorkspace } from "@/e2e/support/workspace";
 import { openDatabase } from "@/lib/server/database";
 import { countersign } from "../cli";
-import { freePort } from "../postgres";
-import { noPostgres, query, SECRET, scratchDatabases, scratchPaths, serverWith } from "./support";
+import { freePort } from "../loopback";
+import { query } from "../postgres";
+import { scratchPaths } from "../scratch";
+import { noPostgres, SECRET, scratchDatabases, serverWith } from "./support";
 
 const newPath = scratchPaths();
 const newDatabase = scratchDatabases();

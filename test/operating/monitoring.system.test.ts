@@ -1,16 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { OPERATOR_KEY } from "@/e2e/support/server";
 import { createWorkspace, PASSWORD } from "@/e2e/support/workspace";
-import {
-  eventually,
-  noPostgres,
-  openPort,
-  query,
-  SECRET,
-  scratchDatabases,
-  serverWith,
-  wireTo,
-} from "./support";
+import { query } from "../postgres";
+import { eventually, noPostgres, openPort, SECRET, scratchDatabases, serverWith, wireTo } from "./support";
 
 const TOKEN = "a-metrics-token-of-more-than-32-characters";
 const newDatabase = scratchDatabases();

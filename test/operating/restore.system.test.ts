@@ -7,7 +7,9 @@ import { takeSnapshot } from "@/lib/backup/snapshot";
 import { migrate } from "@/lib/db/migrate";
 import { PAGE_BYTES } from "@/lib/db/page";
 import { openDatabase } from "@/lib/server/database";
-import { noPostgres, query, SECRET, scratchDatabases, scratchPaths } from "./support";
+import { query } from "../postgres";
+import { scratchPaths } from "../scratch";
+import { noPostgres, SECRET, scratchDatabases } from "./support";
 
 const newPath = scratchPaths();
 const newDatabase = scratchDatabases();

@@ -4,8 +4,9 @@ import { objectionTo } from "@/lib/server/database";
 import { listen } from "@/lib/server/listen";
 import { readSettings } from "@/lib/server/settings";
 import { countersign } from "../cli";
-import { freePort } from "../postgres";
-import { noPostgres, openPort, scratchDatabases, scratchPaths } from "./support";
+import { freePort } from "../loopback";
+import { scratchPaths } from "../scratch";
+import { noPostgres, openPort, scratchDatabases } from "./support";
 
 const newPath = scratchPaths();
 const newDatabase = scratchDatabases();

@@ -1,12 +1,8 @@
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import postgres from "postgres";
 import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
 import { launchServer } from "@/e2e/support/server";
-import { startTestPostgres } from "../postgres";
+import { listenOnLoopback } from "../loopback";
+import { query, startTestPostgres } from "../postgres";
 
 // These tests start many processes, one after another, which a busy machine makes slow.
 vi.setConfig({ testTimeout: 180_000, hookTimeout: 180_000 });
@@ -20,13 +16,6 @@ export async function serverWith(env: object) {
   const server = await launchServer({ env });
   onTestFinished(() => server.remove());
   return server;
-}
-
-/** Gives a new path on each call, in a directory that lasts as long as the test file. */
-export function scratchPaths() {
-  const root = mkdtempSync(path.join(tmpdir(), "countersign-operating-"));
-  afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));
-  return (name = "data") => path.join(mkdtempSync(`${root}/`), name);
 }
 
 /** Gives the URL of a new, empty database on each call. */
@@ -50,11 +39,6 @@ export function scratchDatabases() {
   };
 }
 
-export function query(url: string, statement: string) {
-  const sql = postgres(url, { max: 1, onnotice: () => {} });
-  return sql.unsafe(statement).finally(() => sql.end());
-}
-
 /** A port on loopback that hands each connection to `onConnection`, until the test ends. */
 export async function openPort(onConnection = (_: Socket) => {}) {
   const sockets = new Set<Socket>();
@@ -62,7 +46,7 @@ export async function openPort(onConnection = (_: Socket) => {}) {
     sockets.add(socket.on("error", () => {}));
     onConnection(socket);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const port = await listenOnLoopback(server);
   const cut = () => {
     for (const socket of sockets) socket.destroy();
   };
@@ -70,7 +54,7 @@ export async function openPort(onConnection = (_: Socket) => {}) {
     server.close();
     cut();
   });
-  return { port: server.address().port, sockets, cut };
+  return { port, sockets, cut };
 }
 
 /** The way to a database, which can fall silent or break. */

@@ -1,7 +1,9 @@
 import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { freePort, startDaemon, type TestPostgres } from "@/test/postgres";
+import { freePort } from "@/test/loopback";
+import type { TestPostgres } from "@/test/postgres";
+import { startDaemon } from "@/test/processes";
 
 /** With POOLER set to session or transaction, puts PgBouncer before a database as docs/scaling.md says to. */
 export async function startPooler(databaseUrl: string): Promise<TestPostgres> {

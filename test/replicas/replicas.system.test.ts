@@ -1,6 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -11,6 +8,7 @@ import { openServices } from "@/lib/server/services";
 import { readSettings } from "@/lib/server/settings";
 import { startProxy } from "@/test/faults/proxy";
 import { startTestPostgres } from "@/test/postgres";
+import { openReceiver } from "@/test/receiver";
 import { startService } from "@/test/scitt";
 import { startPooler } from "./pooler";
 
@@ -90,24 +88,17 @@ describe.skipIf(process.env.SKIP_POSTGRES)("three replicas that start together o
   }
 
   test("keep one chain, and do each background job once", async () => {
-    const events = [];
-    const receiver = createServer(async (request, response) => {
-      const { type, data } = await json(request);
-      events.push(`${type} ${data.review_id}`);
-      response.end();
-    });
-    await once(receiver.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void receiver.close().closeAllConnections());
+    const receiver = await openReceiver();
+    onTestFinished(receiver.close);
     const ws = await createWorkspace(replicas[0].url);
     const ida = await ws.addPerson("ida", "auditor");
-    const target = `http://127.0.0.1:${receiver.address().port}`;
-    await ws.operator.json("POST", `/workspaces/${ws.id}/webhooks`, { target });
+    await ws.operator.json("POST", `/workspaces/${ws.id}/webhooks`, { target: receiver.url });
 
     const body = { approvals: [{ tool_name: "pay", tool_call_id: "c1", args: {} }], expires_in: 1 };
     const submit = (_, place) =>
       client(replicas[place % 3].url, ws.agent.key).json("POST", "/requests", body);
     const ids = (await Promise.all(Array.from({ length: 30 }, submit))).map(({ reviews }) => reviews[0].id);
-    await vi.waitUntil(() => events.length >= 60, SOON);
+    await vi.waitUntil(() => receiver.heard.length >= 60, SOON);
 
     const checkpoints = await Promise.all(
       replicas.map(({ url }) => client(url, ida.api.key).text("GET", "/chain/checkpoint")),
@@ -120,7 +111,8 @@ describe.skipIf(process.env.SKIP_POSTGRES)("three replicas that start together o
 
     const expired = (await ws.envelopes(ida)).filter(({ method }) => method === "control.cancel");
     expect(expired.map(({ params }) => params.task_id).sort()).toEqual(ids.toSorted());
-    expect(events.sort()).toEqual(
+    const events = receiver.heard.map(({ body }) => JSON.parse(body));
+    expect(events.map(({ type, data }) => `${type} ${data.review_id}`).sort()).toEqual(
       ids.flatMap((id) => [`review.opened ${id}`, `review.expired ${id}`]).sort(),
     );
     for (const { url, output } of replicas) {

@@ -1,5 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { launchServer } from "@/e2e/support/server";
@@ -9,8 +8,10 @@ import { Changes } from "@/lib/ledger/changes";
 import { requireSameSecret } from "@/lib/server/same-secret";
 import { startProxy } from "@/test/faults/proxy";
 import { startTestPostgres } from "@/test/postgres";
+import { scratchFolders } from "@/test/scratch";
 import { startPooler } from "./pooler";
 
+const newFolder = scratchFolders();
 const cleanUps = [];
 afterAll(async () => {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();
@@ -34,8 +35,7 @@ function open(url, seconds = "10") {
 
 /** Our migrations and one more. */
 function nextRelease(statement) {
-  const folder = mkdtempSync(join(tmpdir(), "countersign-release-"));
-  cleanUps.push(() => rmSync(folder, { recursive: true }));
+  const folder = newFolder();
   cpSync("drizzle", folder, { recursive: true });
   const file = join(folder, "meta/_journal.json");
   const { entries } = JSON.parse(readFileSync(file, "utf8"));

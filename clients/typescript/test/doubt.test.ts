@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { MemorySaver } from "@langchain/langgraph";
 import { Agent, RunState, run, setTracingDisabled } from "@openai/agents";
@@ -6,6 +5,7 @@ import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/te
 import { createAgent, FakeToolCallingModel, tool } from "langchain";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
+import { listenOnLoopback } from "@/test/loopback";
 import { BadAnswerError, Countersign, gate } from "../src/index.js";
 import { LangChainApprovals } from "../src/langchain.js";
 import { AgentApprovals } from "../src/openai-agents.js";
@@ -94,9 +94,9 @@ test.each([
   const server = createServer((request, response) =>
     response.end(request.url.endsWith("/requests") ? answer : claim),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const port = await listenOnLoopback(server);
   onTestFinished(() => void server.close().closeAllConnections());
-  const { work, transfer } = gated(vi.fn(), { url: `http://127.0.0.1:${server.address().port}` });
+  const { work, transfer } = gated(vi.fn(), { url: `http://127.0.0.1:${port}` });
   expect((await transfer({ amount: 1 }).catch((error) => error)) instanceof BadAnswerError).toBe(!runs);
   expect(work).toHaveBeenCalledTimes(runs ? 1 : 0);
 });

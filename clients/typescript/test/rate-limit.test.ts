@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { listenOnLoopback } from "@/test/loopback";
 import { Countersign, gate } from "../src/index.js";
 
 const review = { id: "tsk_1", tool_name: "transfer", tool_call_id: "0", args: {}, url: "" };
@@ -24,9 +24,9 @@ async function limited(replies) {
       response.writeHead(429, { "retry-after": reply }).end(JSON.stringify(APPROVED));
     else response.end(JSON.stringify(reply));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const port = await listenOnLoopback(server);
   onTestFinished(() => void server.close().closeAllConnections());
-  const client = new Countersign({ url: `http://127.0.0.1:${server.address().port}`, apiKey: "k", log });
+  const client = new Countersign({ url: `http://127.0.0.1:${port}`, apiKey: "k", log });
   return { work, log, heard, transfer: gate(client, { tool: "transfer" }, work) };
 }
 
