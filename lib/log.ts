@@ -1,19 +1,18 @@
 import { type Logger, pino } from "pino";
 import { isProblem, Problem } from "@/lib/problem";
+import { processWide } from "@/lib/process-wide";
 
-// Next bundles its own copy of this module, and one level must hold for both.
-const holder = globalThis as { [key: symbol]: Logger | undefined };
-const KEY = Symbol.for("countersign.log");
-holder[KEY] ??= pino(
-  {
-    base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  },
-  pino.destination(2),
+// One level must hold for the pages too.
+export const log: Logger = processWide("log", () =>
+  pino(
+    {
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    pino.destination(2),
+  ),
 );
-
-export const log = holder[KEY];
 
 /** A database that is gone, silent, full or read-only: from Node, from postgres.js, and as SQLSTATEs. */
 const OUTAGE = /^(E[A-Z]+$|EAI_|CONNECT|QUE(RY|UE)_TIMEOUT|08|25006|25P0[34]|28|3D|53|55P03|57|58)/;

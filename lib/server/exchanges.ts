@@ -1,3 +1,5 @@
+import { processWide } from "@/lib/process-wide";
+
 /** What a page may know of, and do to, the HTTP exchange that Next is answering. */
 export interface Exchange {
   /** The client's address. */
@@ -9,9 +11,5 @@ export interface Exchange {
 /** The request header that names the exchange. We overwrite whatever a client sent in it. */
 export const EXCHANGE_HEADER = "x-countersign-exchange";
 
-// Next has its own copy of this module. AsyncLocalStorage would slow every promise in the process.
-const holder = globalThis as { [key: symbol]: Map<string, Exchange> | undefined };
-const KEY = Symbol.for("countersign.exchanges");
-holder[KEY] ??= new Map();
-
-export const openExchanges = holder[KEY];
+// AsyncLocalStorage would slow every promise in the process.
+export const openExchanges = processWide("exchanges", () => new Map<string, Exchange>());

@@ -1,15 +1,15 @@
 import type { Services } from "@/lib/context";
+import { processWide } from "@/lib/process-wide";
 
-// Next bundles its own copy of every module, so the pages find the process's one ledger through here.
-const holder = globalThis as { [key: symbol]: Services | undefined };
-const KEY = Symbol.for("countersign.services");
+// The pages find the process's one ledger through here.
+const shared = processWide<{ services?: Services }>("services", () => ({}));
 
 export function shareServices(services: Services): void {
-  holder[KEY] = services;
+  shared.services = services;
 }
 
 export function sharedServices(): Services {
-  const services = holder[KEY];
+  const { services } = shared;
   if (!services) throw new Error("The pages run inside `countersign serve`, not `next start`.");
   return services;
 }
