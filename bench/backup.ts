@@ -6,9 +6,9 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { launchServer } from "@/e2e/support/server";
-import { client, createWorkspace } from "@/e2e/support/workspace";
 import { startTestPostgres } from "@/test/postgres";
+import { client, createWorkspace } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 
 const CALLS = 500;
 const { values: options } = parseArgs({

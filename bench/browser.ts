@@ -2,7 +2,7 @@
 import { gzipSync } from "node:zlib";
 import { type Browser, expect, type Page } from "@playwright/test";
 import { button } from "@/e2e/support/fixtures";
-import { client, createWorkspace, PASSWORD } from "@/e2e/support/workspace";
+import { client, createWorkspace, PASSWORD } from "@/test/served-workspace";
 import { measureFreezes, measureTyping } from "./desk/large-calls";
 import { measureArrivals, measureMoving } from "./desk/long-queue";
 import { longestTask } from "./desk/stopwatch";

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Countersign, gate } from "@/clients/typescript/src/index";
-import { client } from "@/e2e/support/workspace";
+import { client } from "@/test/served-workspace";
 import { nextArguments, withCallers } from "./support/caller";
 import { percentile, report, reportP95 } from "./support/measure";
 import type { Stage } from "./support/stage";

@@ -1,10 +1,10 @@
 // What size costs, in time on the server's main thread: the time for which other callers may have to wait.
 // After `npm run build`, on Linux: npx tsx bench/limits.ts
 import { readFileSync } from "node:fs";
-import { launchServer } from "@/e2e/support/server";
-import { createWorkspace } from "@/e2e/support/workspace";
 import { COSTLY, listOf, objectOf, requestOf, textOf } from "@/test/limits/bodies";
 import { startTestPostgres } from "@/test/postgres";
+import { createWorkspace } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 
 const RUNS = 5;
 const SHAPES: [name: string, usual: number, body: (size: number) => string][] = [

@@ -1,5 +1,5 @@
+import { client, createWorkspace, PASSWORD } from "@/test/served-workspace";
 import { button, expect, signIn, test } from "./support/fixtures";
-import { client, createWorkspace, PASSWORD } from "./support/workspace";
 
 test("a stranger is sent to sign in, cannot sign up, and comes back to the link that they followed", async ({
   page,

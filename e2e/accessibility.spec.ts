@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
+import { launchServer, type Server } from "@/test/server";
 import { armed, button, signIn } from "./support/fixtures";
-import { launchServer, type Server } from "./support/server";
 
 let demo: Server;
 test.beforeAll(async () => {

@@ -1,8 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { openReceiver } from "@/test/receiver";
+import { client, createWorkspace } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 import { button, card, expect, queueRows, signIn, test, typeJson } from "./support/fixtures";
-import { launchServer } from "./support/server";
-import { client, createWorkspace } from "./support/workspace";
 
 test("history tells approved from run, and shows what ran instead", async ({ arrive, ws }) => {
   const sam = await arrive("sam");

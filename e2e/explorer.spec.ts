@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { countersign } from "@/test/cli";
 import { startService } from "@/test/scitt";
+import { createWorkspace } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 import { button, expect, signIn, test } from "./support/fixtures";
-import { launchServer } from "./support/server";
-import { createWorkspace } from "./support/workspace";
 
 const link = (page, name: string | RegExp) => page.getByRole("link", { name, exact: true });
 const rows = (page) => page.getByRole("list", { name: "Entries" }).getByRole("listitem");

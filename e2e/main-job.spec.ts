@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
+import { PASSWORD } from "@/test/served-workspace";
+import { launchServer, type Server } from "@/test/server";
 import { runAgent } from "./support/agent";
 import { button, signIn, typeJson } from "./support/fixtures";
-import { launchServer, type Server } from "./support/server";
-import { PASSWORD } from "./support/workspace";
 
 let server: Server;
 test.afterEach(() => server.remove());

@@ -1,11 +1,11 @@
 // A server as it is deployed: behind a TLS proxy, with a provider and a mail server.
 import { countersign } from "@/test/cli";
 import { openMailbox } from "@/test/mailbox";
+import { createWorkspace, PASSWORD } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 import { button, expect, signIn, test } from "./support/fixtures";
 import { startProvider } from "./support/provider";
-import { launchServer } from "./support/server";
 import { startTlsProxy } from "./support/tls-proxy";
-import { createWorkspace, PASSWORD } from "./support/workspace";
 
 let [proxy, provider, mailbox, env, first, server] = [];
 

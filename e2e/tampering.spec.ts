@@ -5,9 +5,9 @@ import { checkpointKey } from "@/lib/audit/signer";
 import { readEntries } from "@/lib/ledger/read";
 import { soundChain, tamperings } from "@/test/chains";
 import { overwriteChain } from "@/test/overwrite";
+import { createWorkspace } from "@/test/served-workspace";
+import { launchServer, type Server } from "@/test/server";
 import { button, signIn } from "./support/fixtures";
-import { launchServer, type Server } from "./support/server";
-import { createWorkspace } from "./support/workspace";
 
 const SECRET = "a-root-secret-that-the-forger-has-stolen";
 const NAMES = tamperings(soundChain()).map(({ name }) => name);

@@ -47,3 +47,23 @@ export function list<Item extends z.ZodType>(item: Item, maxLength: number) {
   const cut = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, maxLength + 1) : value);
   return z.preprocess(cut, z.array(item).max(maxLength, `At most ${maxLength} items.`));
 }
+
+/** Text whose length is counted in code points, as PowerContext does. zod counts UTF-16 units. */
+export function characters(max: number): z.ZodString {
+  return z
+    .string()
+    .refine((text) => /\S/.test(text), "Must not be blank.")
+    .refine(
+      (text) => text.length <= max || (text.length <= 2 * max && [...text].length <= max),
+      `At most ${max} characters.`,
+    )
+    .meta({ minLength: 1, maxLength: max });
+}
+
+/** As `label`, in code points. */
+export function characterLabel(max: number): z.ZodString {
+  return characters(max).refine((text) => !text.includes("\0"), "Must not hold NUL.");
+}
+
+/** Trimmed, since a precedent in "billing " would never be recalled. */
+export const scopeName = z.string().trim().pipe(characterLabel(256));

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { button } from "@/e2e/support/fixtures";
-import type { Workspace } from "@/e2e/support/workspace";
+import type { Workspace } from "@/test/served-workspace";
 import { report } from "../support/measure";
 import { longestTask, reportSamples, timeKey } from "./stopwatch";
 

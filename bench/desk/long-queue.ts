@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { button } from "@/e2e/support/fixtures";
-import type { Workspace } from "@/e2e/support/workspace";
+import type { Workspace } from "@/test/served-workspace";
 import { reportSamples, timeKey, watchFor } from "./stopwatch";
 
 type Agent = Workspace["agent"];

@@ -3,9 +3,9 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import postgres from "postgres";
-import { launchServer } from "@/e2e/support/server";
-import { createWorkspace } from "@/e2e/support/workspace";
 import { startTestPostgres } from "@/test/postgres";
+import { createWorkspace } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 import { background, type Correction } from "./background";
 
 type Case = Correction & { prompt: string; reviewId?: string };

@@ -3,7 +3,7 @@ import type { RequestView } from "@/lib/reviews/views";
 import { Connection } from "./connection";
 import type { Cast } from "./stage";
 
-export const TOOLS = {
+const TOOLS = {
   transfer: {
     description: "Send money to an account.",
     parameters: {

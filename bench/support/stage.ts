@@ -1,11 +1,11 @@
-import { launchServer, OPERATOR_KEY, type Server } from "@/e2e/support/server";
-import { client, PASSWORD } from "@/e2e/support/workspace";
 import { summariseFinished } from "@/lib/audit/summaries/summarise-finished";
 import { personFor } from "@/lib/chap/envelope";
 import { readHead } from "@/lib/ledger/read";
 import { unlessRefused } from "@/lib/problem";
 import { openServices } from "@/lib/server/services";
 import { readSettings } from "@/lib/server/settings";
+import { client, PASSWORD } from "@/test/served-workspace";
+import { launchServer, OPERATOR_KEY, type Server } from "@/test/server";
 import { PEOPLE, SEEDED, type Size, seed } from "./seed";
 
 const SECRET = "the-benchmark-signs-its-chains-with-this";

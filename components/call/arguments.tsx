@@ -1,9 +1,9 @@
 import { memo, type ReactNode } from "react";
-import { plural } from "@/components/ui/plural";
 import { Badge } from "@/components/ui/tone";
 import { type Path, toPointer } from "@/lib/json/pointer";
 import { childrenOf, countValues, type Json, type JsonObject, kindOf, stringifyJson } from "@/lib/json/value";
 import type { Fact } from "@/lib/reviews/facts";
+import { plural } from "@/lib/text/plural";
 import { Revealed } from "./revealed";
 import { looksLikeSql, TextBlock } from "./text-block";
 

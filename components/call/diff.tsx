@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/plural";
 import { Badge } from "@/components/ui/tone";
 import { type Change, diffWords, type TextRun } from "@/lib/json/diff";
 import { describePath } from "@/lib/json/pointer";
 import { type Json, kindOf, stringifyJson } from "@/lib/json/value";
+import { plural } from "@/lib/text/plural";
 import { Revealed } from "./revealed";
 
 const CHANGES_AT_A_TIME = 50;

@@ -5,7 +5,7 @@ import type { Status } from "@/lib/chap/task";
 import type { ReviewSummary } from "@/lib/reviews/summary";
 import { Inline } from "./revealed";
 
-export const STATUS_TONE: Record<Status, Tone> = {
+const STATUS_TONE: Record<Status, Tone> = {
   pending: "neutral",
   approved: "good",
   answered: "good",

@@ -1,10 +1,10 @@
 import { Anchor } from "lucide-react";
 import type { ReactNode } from "react";
 import { useData } from "@/components/data/queries";
-import { plural } from "@/components/ui/plural";
 import { Ago } from "@/components/ui/time";
 import { Notice } from "@/components/ui/tone";
 import type { Anchoring } from "@/lib/anchoring/read-anchors";
+import { plural } from "@/lib/text/plural";
 
 /** Anchoring adds nothing to the chain, so no event announces it. */
 const REFRESH_MS = 5000;

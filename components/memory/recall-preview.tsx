@@ -6,10 +6,10 @@ import { Button } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { ErrorText, Field, Select } from "@/components/ui/field";
 import { submitting } from "@/components/ui/form";
-import { plural } from "@/components/ui/plural";
 import { Section } from "@/components/ui/section";
 import { nameOf } from "@/lib/chap/envelope";
 import type { Packet } from "@/lib/memory/packet";
+import { plural } from "@/lib/text/plural";
 import { MemoryCard } from "./memory-card";
 
 export function RecallPreview(): ReactNode {

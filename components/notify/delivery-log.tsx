@@ -2,10 +2,10 @@ import { Inbox } from "lucide-react";
 import type { ReactNode } from "react";
 import { useData } from "@/components/data/queries";
 import { Dialog } from "@/components/ui/dialog";
-import { plural } from "@/components/ui/plural";
 import { Awaiting, Empty } from "@/components/ui/states";
 import { Ago } from "@/components/ui/time";
 import { Badge } from "@/components/ui/tone";
+import { plural } from "@/lib/text/plural";
 
 const TONES = { pending: "warn", delivered: "good", failed: "bad" } as const;
 

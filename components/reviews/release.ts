@@ -1,6 +1,6 @@
 import type { DecisionForm } from "@/app/reviews/actions";
-import { plural } from "@/components/ui/plural";
 import type { ReviewDetail } from "@/lib/reviews/get-review-detail";
+import { plural } from "@/lib/text/plural";
 import type { Draft } from "./use-draft";
 
 interface Release {

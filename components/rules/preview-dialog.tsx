@@ -5,13 +5,13 @@ import { Preview, StatusBadge } from "@/components/call/status";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorText } from "@/components/ui/field";
-import { plural } from "@/components/ui/plural";
 import { exactSpanOf } from "@/components/ui/time";
 import { Notice } from "@/components/ui/tone";
 import { nameOf } from "@/lib/chap/envelope";
 import type { Ruling } from "@/lib/chap/policy";
 import { highestRisk } from "@/lib/chap/quorum";
 import type { PolicyPreview } from "@/lib/policy/preview-policy";
+import { plural } from "@/lib/text/plural";
 
 interface PreviewDialogProps {
   preview: PolicyPreview;

@@ -3,13 +3,13 @@ import type { ReactNode } from "react";
 import { useData } from "@/components/data/queries";
 import { Button, IconButton } from "@/components/ui/button";
 import { ErrorText, Field, Select } from "@/components/ui/field";
-import { plural } from "@/components/ui/plural";
 import { may } from "@/lib/access/permissions";
 import type { Condition } from "@/lib/chap/conditions";
 import { nameOf } from "@/lib/chap/envelope";
 import { ACTIONS } from "@/lib/chap/policy";
 import { RISKS } from "@/lib/chap/quorum";
 import { kindOf } from "@/lib/json/value";
+import { plural } from "@/lib/text/plural";
 import { type ConditionForm, comparedValue, conditionFormOf, type RuleForm } from "./rule-form";
 
 const COMPARISONS: Record<Condition["op"], string> = {

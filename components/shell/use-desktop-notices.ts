@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
-import { plural } from "@/components/ui/plural";
 import type { WorkspaceStatus } from "@/lib/reviews/get-status";
+import { plural } from "@/lib/text/plural";
 
 const PREFERENCE = "countersign.notices";
 

@@ -1,6 +1,6 @@
 import { type Browser, test as base, expect, type Page } from "@playwright/test";
-import { launchServer, type Server } from "./server";
-import { createWorkspace, PASSWORD, type Workspace } from "./workspace";
+import { createWorkspace, PASSWORD, type Workspace } from "@/test/served-workspace";
+import { launchServer, type Server } from "@/test/server";
 
 export { expect };
 

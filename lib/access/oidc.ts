@@ -5,7 +5,7 @@ import { type OAuthProvider, parseState } from "better-auth/oauth2";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import { z } from "zod";
 import { log, logFault } from "@/lib/log";
-import { within } from "@/lib/monitoring/patience";
+import { within } from "@/lib/patience";
 import { Problem } from "@/lib/problem";
 import { authOptions } from "./auth";
 

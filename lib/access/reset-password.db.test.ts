@@ -12,7 +12,7 @@ import { findReset, resetPassword } from "./reset-password";
 const password = "a new password";
 const linkFor = async (email) => tokenOf((await operator.post("/reset-links", { email })).body.reset_url);
 
-test("a link sets the password once, and ends the sessions, the other links and a sign-in under way", async () => {
+test("a link sets the password once, and ends the sessions, the keys, the other links and a sign-in under way", async () => {
   const ws = await createTestWorkspace();
   const { email, session, api } = await addPerson(ws);
   const [token, other] = [await linkFor(` ${email.toUpperCase()}`), await linkFor(email)];
@@ -26,7 +26,7 @@ test("a link sets the password once, and ends the sessions, the other links and 
   await expect(holdPassword(services.db, underWay)).rejects.toThrow(/do not match/);
   await expect(signIn(visitor(), { email, password: PASSWORD })).rejects.toThrow(/do not match/);
   expect(await workspacesIn(await signIn(visitor(), { email, password }))).toEqual([ws.id]);
-  expect((await api.get("/pending")).status).toBe(200);
+  expect((await api.get("/pending")).status).toBe(401);
 });
 
 test("only the operator makes a link, and it lasts an hour", async () => {

@@ -10,7 +10,7 @@ import { type Account, accountColumns, email, findAccount, lockAccount, replaceL
 import { chosenLogin } from "./passwords";
 import { type NewSession, openSession } from "./sessions";
 import { deriveSecret, hashToken, newToken } from "./tokens";
-import { vouchFor } from "./vouch";
+import { reclaim } from "./vouch";
 
 const LINK_MS = 3600_000;
 
@@ -80,7 +80,7 @@ export async function resetPassword(services: Services, input: unknown): Promise
     await replaceLogins(tx, account.id, login);
     return openSession(tx, account);
   });
-  await vouchFor(services, account, "reset-link");
+  await reclaim(services, account, "reset-link");
   log.info({ account: account.id }, "A reset link was used");
   return session;
 }

@@ -10,10 +10,15 @@ import type { Account } from "./accounts";
 import { expel, revokeKeysOf } from "./manage";
 import { announceAccessChange } from "./watch-access";
 
-/** For an account whose logins its owner has just replaced. Its keys go first, so a crash leaves it unvouched. */
+/** For an account whose logins its owner has just replaced. */
 export async function vouchFor(services: Services, account: Account, credential: string): Promise<void> {
+  if (account.vouched) announceAccessChange(services, [account.id]);
+  else await reclaim(services, account, credential);
+}
+
+/** Ends what anyone who had the account may have left open. Its keys go first, so a crash leaves it unvouched. */
+export async function reclaim(services: Services, account: Account, credential: string): Promise<void> {
   announceAccessChange(services, [account.id]);
-  if (account.vouched) return;
   await inEachWorkspace(services, account, credential, revokeKeysOf);
   await services.db.update(users).set({ emailVerified: true }).where(eq(users.id, account.id));
 }

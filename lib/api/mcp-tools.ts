@@ -2,11 +2,11 @@ import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextp
 import { z } from "zod";
 import product from "#package.json" with { type: "json" };
 import type { Context } from "@/lib/context";
-import { DEFAULT_SCOPE } from "@/lib/db/shelve";
+import { DEFAULT_SCOPE } from "@/lib/db/memories";
+import { scopeName } from "@/lib/input";
 import { valueAt } from "@/lib/json/pointer";
 import { type Json, stringifyJson } from "@/lib/json/value";
 import { asProblem } from "@/lib/log";
-import { scopeId } from "@/lib/memory/input";
 import { contextInput, prepareContext } from "@/lib/memory/prepare-context";
 import { noteInput, remember } from "@/lib/memory/remember";
 import { searchInput, searchMemory } from "@/lib/memory/search-memory";
@@ -19,7 +19,7 @@ const CALL_ID = "mcp";
 // MCP clients give up after a minute.
 const wait = z.number().min(0).max(50).describe("Seconds to wait for a decision.");
 
-const scope = scopeId.default(DEFAULT_SCOPE).describe("The project or topic that this belongs to.");
+const scope = scopeName.default(DEFAULT_SCOPE).describe("The project or topic that this belongs to.");
 
 const asking = z.object({
   tool_name: z.string().describe("The tool that you want to call."),

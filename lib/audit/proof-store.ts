@@ -1,6 +1,6 @@
 import { and, asc, between, eq } from "drizzle-orm";
-import { incoming } from "@/lib/db/bulk";
 import type { Queryable } from "@/lib/db/client";
+import { incoming } from "@/lib/db/incoming";
 import { signing, tiles } from "@/lib/db/schema";
 import { hashesIn, TILE_WIDTH, type Tile, TiledTree } from "@/lib/proof/tiles";
 

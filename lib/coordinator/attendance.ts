@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { incoming } from "@/lib/db/bulk";
+import { incoming } from "@/lib/db/incoming";
 import { KEYS, lookup } from "@/lib/db/lookup";
 import { attendance } from "@/lib/db/schema";
 import { label, parseInput } from "@/lib/input";

@@ -9,8 +9,8 @@ import { jsonValue, list, parseInput } from "@/lib/input";
 import type { Json } from "@/lib/json/value";
 import type { Draft } from "@/lib/ledger/draft";
 import { Problem } from "@/lib/problem";
-import { decideByRule, recordOf } from "@/lib/reviews/open-review";
 import { deadlineAfter } from "@/lib/reviews/review-request";
+import { decideByRule, recordOf } from "@/lib/reviews/ruling";
 import { appendFor, changeTask, type Message, onTask, optional, participantName } from "./message";
 
 const completion = onTask.extend({ output: jsonValue.default(null), confidence: optional(jsonValue) });

@@ -20,8 +20,13 @@ type Options = postgres.Options<Record<string, never>>;
 const COMMON: Options = {
   onnotice: () => {},
   connect_timeout: 10,
-  // A plan that was cached while the tables were empty scans them whole ever after.
-  connection: { application_name: "countersign", plan_cache_mode: "force_custom_plan" },
+  connection: {
+    application_name: "countersign",
+    // A plan that was cached while the tables were empty scans them whole ever after.
+    plan_cache_mode: "force_custom_plan",
+    // One wrong estimate, and compiling a query takes far longer than running it.
+    jit: "off",
+  },
 };
 
 const QUERY_SECONDS = 10;

@@ -5,7 +5,7 @@ import { createKey } from "@/lib/access/keys";
 import { newId } from "@/lib/access/tokens";
 import { personFor, type Role } from "@/lib/chap/envelope";
 import type { Context, Services } from "@/lib/context";
-import { DEFAULT_SCOPE } from "@/lib/db/shelve";
+import { DEFAULT_SCOPE } from "@/lib/db/memories";
 import { stringifyJson } from "@/lib/json/value";
 import { Ledger } from "@/lib/ledger/ledger";
 import { captureSource } from "@/lib/memory/capture";

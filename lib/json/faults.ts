@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { Problem } from "@/lib/problem";
+import { clip } from "@/lib/text/clip";
 import type { Path } from "./pointer";
 import { type Json, type JsonObject, setMember } from "./value";
 
@@ -91,5 +92,5 @@ export function refuseJson(text: string): never {
 }
 
 function quote(excerpt: string): string {
-  return JSON.stringify(excerpt.length > 40 ? `${excerpt.slice(0, 40)}…` : excerpt);
+  return JSON.stringify(clip(excerpt, 40));
 }

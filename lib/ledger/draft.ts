@@ -5,8 +5,8 @@ import type { Envelope, Method, Methods, Role, Sender } from "@/lib/chap/envelop
 import { linkOf } from "@/lib/chap/link";
 import type { Task } from "@/lib/chap/task";
 import { transition } from "@/lib/chap/transition";
+import type { NewMemory } from "@/lib/db/memories";
 import type { entries, requests, workspaces } from "@/lib/db/schema";
-import type { NewMemory } from "@/lib/db/shelve";
 import { type FacetRow, facetsOf } from "./facets";
 import { type Event, eventsOf } from "./outbox";
 import { type Hints, precedentOf } from "./precedents";

@@ -1,6 +1,6 @@
 import { type Envelope, nameOf, POLICY } from "@/lib/chap/envelope";
 import { callOf, type Task } from "@/lib/chap/task";
-import { type NewMemory, termsFor, withoutVersion } from "@/lib/db/shelve";
+import { type NewMemory, termsFor, withoutVersion } from "@/lib/db/memories";
 import { diffJson } from "@/lib/json/diff";
 import { clip } from "@/lib/text/clip";
 import { describeArguments, describeChanges, describeTool } from "@/lib/text/describe-call";

@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
 import { isClosed } from "@/lib/chap/task";
 import type { Queryable } from "@/lib/db/client";
+import { shelve } from "@/lib/db/memories";
 import { entries, facets, requests, reviews } from "@/lib/db/schema";
-import { shelve } from "@/lib/db/shelve";
 import { inserter, statement } from "@/lib/db/statement";
 import { stringifyJson } from "@/lib/json/value";
 import { topics } from "./changes";

@@ -2,14 +2,14 @@ import { and, eq, lt, sql } from "drizzle-orm";
 import type { Context, Services } from "@/lib/context";
 import type { Queryable } from "@/lib/db/client";
 import { captureStreams, captures } from "@/lib/db/schema";
-import { jsonObject, label, parseInput } from "@/lib/input";
+import { characterLabel, characters, jsonObject, label, parseInput } from "@/lib/input";
 import { Problem } from "@/lib/problem";
 import { redact } from "@/lib/text/redact";
-import { characters, inScope, name } from "./input";
+import { inScope } from "./input";
 import { onShelf, ownShelf, type Shelf } from "./shelf";
 
 const captureInput = inScope.extend({
-  source_id: name(256),
+  source_id: characterLabel(256),
   content: characters(200_000),
   metadata: jsonObject.nullish(),
 });

@@ -1,7 +1,7 @@
 import { and, gt, lte } from "drizzle-orm";
 import type { Context } from "@/lib/context";
+import { type NewMemory, shelve } from "@/lib/db/memories";
 import { captureStreams, captures } from "@/lib/db/schema";
-import { type NewMemory, shelve } from "@/lib/db/shelve";
 import { parseInput } from "@/lib/input";
 import { lockStream } from "./capture";
 import { inScope } from "./input";

@@ -2,10 +2,9 @@ import { and, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
+import { ANY_TERM, EVERY_AGENT } from "@/lib/db/memories";
 import { memories, termCounts } from "@/lib/db/schema";
-import { ANY_TERM, EVERY_AGENT } from "@/lib/db/shelve";
-import { label, parseInput, wholeNumber } from "@/lib/input";
-import { scopeId } from "./input";
+import { label, parseInput, scopeName, wholeNumber } from "@/lib/input";
 import { IN_USE, rankMemories, withinReach } from "./rank";
 import { MEMORY, type Memory } from "./record";
 
@@ -22,7 +21,7 @@ const memoryFilters = z.object({
   view: z.enum(["in-use", "shared", "retired"]).default("in-use"),
   q: z.string().trim().max(500).optional(),
   agent: label(300).optional(),
-  scope: scopeId.optional(),
+  scope: scopeName.optional(),
   origin: z.enum(["precedent", "note", "run"]).optional(),
   cursor: wholeNumber.optional(),
 });

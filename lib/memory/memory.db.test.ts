@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { shelve } from "@/lib/db/shelve";
+import { shelve } from "@/lib/db/memories";
 import { call, caller, createTestWorkspace, operator, router, services } from "@/test/workspace";
 import { forgetOldCaptures } from "./capture";
 import { retireMemory, shareMemory } from "./change-memory";
@@ -80,7 +80,7 @@ test("an agent recalls its own memories across versions, in the scope that it as
   const [ws, elsewhere] = [await createTestWorkspace(), await createTestWorkspace()];
   const keyFor = async (participant, relay) =>
     caller((await operator.post(`${ws.base}/keys`, { participant, relay })).body.key);
-  await ws.sam.decide(await ws.submit({ amount: 100, to: "acme" }, { scope: "billing" }), cap);
+  await ws.sam.decide(await ws.submit({ amount: 100, to: "acme" }, { scope: " billing " }), cap);
   const counts = async (who, scope = "billing") => (await memory(who, scope).find("acme")).length;
 
   expect([

@@ -2,11 +2,11 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { sha256 } from "#sha256";
 import type { Context } from "@/lib/context";
+import { type NewMemory, shelve, termsFor } from "@/lib/db/memories";
 import { memories } from "@/lib/db/schema";
-import { type NewMemory, shelve, termsFor } from "@/lib/db/shelve";
-import { parseInput } from "@/lib/input";
+import { characterLabel, characters, parseInput } from "@/lib/input";
 import { findMarks } from "@/lib/text/reveal";
-import { characters, inScope, name, orElse } from "./input";
+import { inScope, orElse } from "./input";
 import { IN_USE } from "./rank";
 import { MEMORY, recordOf } from "./record";
 import { ownShelf, type Shelf } from "./shelf";
@@ -19,7 +19,10 @@ function couldPassForPrecedent(kind: string): boolean {
 export const noteInput = inScope.extend({
   text: characters(8192).describe("What is worth knowing next time."),
   kind: orElse(
-    name(128).refine((kind) => !couldPassForPrecedent(kind), "Only a reviewer's decision is a precedent."),
+    characterLabel(128).refine(
+      (kind) => !couldPassForPrecedent(kind),
+      "Only a reviewer's decision is a precedent.",
+    ),
     "agent-note",
   ),
   reason: z.union([z.literal(""), characters(512)]).nullish(),

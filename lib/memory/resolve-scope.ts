@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { DEFAULT_SCOPE } from "@/lib/db/shelve";
-import { parseInput } from "@/lib/input";
-import { orElse, scopeId } from "./input";
+import { DEFAULT_SCOPE } from "@/lib/db/memories";
+import { parseInput, scopeName } from "@/lib/input";
+import { orElse } from "./input";
 import { reachOf } from "./shelf";
 
-const binding = z.object({ explicit_scope_id: orElse(scopeId, DEFAULT_SCOPE) });
+const binding = z.object({ explicit_scope_id: orElse(scopeName, DEFAULT_SCOPE) });
 
 /** A scope is only a name, so every one exists. */
 export function resolveScope({ actor }: Context, input: unknown): object {

@@ -1,4 +1,4 @@
-import { ANY_TERM } from "@/lib/db/shelve";
+import { ANY_TERM } from "@/lib/db/memories";
 import type { WeighedQuery } from "./weigh-query";
 
 /** A prompt names what is to be done far more often than why it was once refused. */

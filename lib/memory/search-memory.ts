@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { parseInput } from "@/lib/input";
-import { characters, inScope, orElse, query } from "./input";
+import { characters, parseInput } from "@/lib/input";
+import { inScope, orElse, query } from "./input";
 import { rankMemories } from "./rank";
 import { recordOf } from "./record";
 import { reachOf } from "./shelf";

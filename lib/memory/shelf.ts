@@ -2,8 +2,8 @@ import type { SQL } from "drizzle-orm";
 import { and, eq } from "drizzle-orm";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/context";
+import { withoutVersion } from "@/lib/db/memories";
 import type { captureStreams, captures, memories } from "@/lib/db/schema";
-import { withoutVersion } from "@/lib/db/shelve";
 import { Problem } from "@/lib/problem";
 
 /** One agent's memories and captures in one scope. */

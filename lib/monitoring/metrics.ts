@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Services } from "@/lib/context";
 import { logFault } from "@/lib/log";
-import { shared, within } from "./patience";
+import { shared, within } from "@/lib/patience";
 import { GAUGES, readGauges } from "./read-gauges";
 
 /** Well inside the ten seconds that Prometheus waits by default. */

@@ -1,6 +1,6 @@
 import type { Database } from "@/lib/db/client";
+import { shared, within } from "@/lib/patience";
 import { Problem } from "@/lib/problem";
-import { shared, within } from "./patience";
 
 const PATIENCE_MS = 2000;
 

@@ -1,5 +1,7 @@
 // The verifier: what a walk over the entries has found, held against what is claimed of them.
+
 import type { Head } from "@/lib/chap/link";
+import { plural } from "@/lib/text/plural";
 import { type Checkpoint, openCheckpoint, readCheckpoint, toBase64 } from "./checkpoint";
 import { meaningOf } from "./meaning";
 import type { PublicKey } from "./scitt/cose";
@@ -163,7 +165,7 @@ function checkHistory(
 
 function checkReplay({ replay, foreign, differing }: Walk): Check {
   if (!replay) return skipped("replay", foreign ? "Its coordinator's rules are not known here." : "Not run.");
-  const calls = `${replay.calls.toLocaleString("en")} ${replay.calls === 1 ? "call" : "calls"}`;
+  const calls = plural(replay.calls, "call");
   const { claimed, open } = replay.runs;
   const runs = ` Claimed to run: ${claimed}; with no outcome: ${open.size}; run with other arguments than were approved: ${differing}.`;
   return checked(

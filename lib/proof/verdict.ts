@@ -1,3 +1,5 @@
+import { plural } from "@/lib/text/plural";
+
 export type FaultCode =
   // An entry, by itself or beside its neighbours.
   | "entry_malformed"
@@ -139,5 +141,5 @@ function praise({ subject, checkpoint }: Scope): string {
 }
 
 export function countEntries(count: number): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? "entry" : "entries"}`;
+  return plural(count, "entry", "entries");
 }

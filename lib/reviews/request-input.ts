@@ -6,7 +6,7 @@ import { MAX_ENVELOPE_BYTES } from "@/lib/chap/limits";
 import { encodeNumbers } from "@/lib/chap/numbers";
 import type { Task } from "@/lib/chap/task";
 import type { ToolDefinition } from "@/lib/db/schema";
-import { jsonObject, jsonValue, label, list, MAX_EXPIRY_SECONDS, parseInput } from "@/lib/input";
+import { jsonObject, jsonValue, label, list, MAX_EXPIRY_SECONDS, parseInput, scopeName } from "@/lib/input";
 import { Allowance } from "@/lib/json/allowance";
 import { parseJson } from "@/lib/json/parse";
 import { describePath } from "@/lib/json/pointer";
@@ -30,7 +30,7 @@ export const requestInput = z.object({
   tools: jsonObject.nullish(),
   run_id: label(256).nullish(),
   conversation_id: label(256).nullish(),
-  scope: label(256).nullish(),
+  scope: scopeName.nullish(),
   expires_in: z.int().min(1).max(MAX_EXPIRY_SECONDS).nullish(),
   editable: z.boolean().nullish(),
 });

@@ -8,10 +8,10 @@ import { label, parseInput } from "@/lib/input";
 import type { Draft } from "@/lib/ledger/draft";
 import { concerning, Problem } from "@/lib/problem";
 import { getRequest } from "./get-request";
-import { decideByRule, recordOf } from "./open-review";
 import { presentRequest } from "./present";
 import { concerningCall, parseSubmission, type Submission, type SubmittedCall } from "./request-input";
 import { addressing, deadlineAfter } from "./review-request";
+import { decideByRule, recordOf } from "./ruling";
 import type { RequestView } from "./views";
 
 const keyInput = label(256).optional();

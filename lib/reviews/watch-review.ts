@@ -2,7 +2,7 @@ import { and, eq, gt, ne } from "drizzle-orm";
 import { z } from "zod";
 import { requirePermission } from "@/lib/access/permissions";
 import type { Context } from "@/lib/context";
-import { incoming } from "@/lib/db/bulk";
+import { incoming } from "@/lib/db/incoming";
 import { reviews, viewers } from "@/lib/db/schema";
 import { parseInput } from "@/lib/input";
 import { checkId, visibleTo } from "./visibility";

@@ -3,7 +3,7 @@ import { getRequestListener } from "@hono/node-server";
 import { createRouter, ROUTED_PATHS } from "@/lib/api/router";
 import type { Services } from "@/lib/context";
 import { log, logFault } from "@/lib/log";
-import { within } from "@/lib/monitoring/patience";
+import { within } from "@/lib/patience";
 import { startJobs } from "./jobs";
 import { type Listener, listen } from "./listen";
 import { operatorApi } from "./operator-api";

@@ -4,11 +4,11 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launchServer, type Server } from "@/e2e/support/server";
 import { findPostgresBinDir } from "@/scripts/programs.js";
 import { startCluster } from "@/test/postgres";
 import { killChildren } from "@/test/processes";
 import { startPooler } from "@/test/replicas/pooler";
+import { launchServer, type Server } from "@/test/server";
 import { startProxy, type TcpProxy } from "./proxy";
 
 const SECRET = "one-secret-for-every-replica-in-the-test";

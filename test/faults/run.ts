@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { client, createWorkspace } from "@/e2e/support/workspace";
+import { client, createWorkspace } from "@/test/served-workspace";
 import type { Envelope, Evidence } from "./check";
 import { startLoad } from "./load";
 import { startProxy } from "./proxy";

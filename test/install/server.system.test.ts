@@ -7,11 +7,11 @@ import { type Browser, chromium, expect as expectOnPage } from "@playwright/test
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { runAgent } from "@/e2e/support/agent";
 import { button, signIn } from "@/e2e/support/fixtures";
-import { OPERATOR_KEY } from "@/e2e/support/server";
-import { createWorkspace } from "@/e2e/support/workspace";
 import { freePort } from "@/test/loopback";
 import { startTestPostgres } from "@/test/postgres";
 import { scratchFolders } from "@/test/scratch";
+import { createWorkspace } from "@/test/served-workspace";
+import { OPERATOR_KEY } from "@/test/server";
 import { npmInstall, repositoryIn, run } from "./sources";
 
 const WAYS = ["a tarball", "a git URL"];

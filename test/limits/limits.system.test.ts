@@ -1,7 +1,7 @@
 // Every limit that the docs state, on the built server with a small heap.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchServer, OPERATOR_KEY, type Server } from "@/e2e/support/server";
-import { createWorkspace, type Workspace } from "@/e2e/support/workspace";
+import { createWorkspace, type Workspace } from "@/test/served-workspace";
+import { launchServer, OPERATOR_KEY, type Server } from "@/test/server";
 import { COSTLY, listOf, MIB, nested, objectOf, requestOf, textOf } from "./bodies";
 
 const HEAP_MB = 256;

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { launchServer, type Server } from "@/e2e/support/server";
-import { client, createWorkspace } from "@/e2e/support/workspace";
 import { openDatabase } from "@/lib/server/database";
+import { client, createWorkspace } from "@/test/served-workspace";
+import { launchServer, type Server } from "@/test/server";
 import { countersign } from "../cli";
 import { freePort } from "../loopback";
 import { query } from "../postgres";

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { Countersign } from "@/clients/typescript/src/index";
-import { createWorkspace } from "@/e2e/support/workspace";
+import { createWorkspace } from "@/test/served-workspace";
 import { eventually, noPostgres, openPort, scratchDatabases, serverWith, wireTo } from "./support";
 
 const newDatabase = scratchDatabases();

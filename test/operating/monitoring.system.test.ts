@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { OPERATOR_KEY } from "@/e2e/support/server";
-import { createWorkspace, PASSWORD } from "@/e2e/support/workspace";
+import { createWorkspace, PASSWORD } from "@/test/served-workspace";
+import { OPERATOR_KEY } from "@/test/server";
 import { query } from "../postgres";
 import { eventually, noPostgres, openPort, SECRET, scratchDatabases, serverWith, wireTo } from "./support";
 

@@ -1,6 +1,6 @@
 import { connect, createServer, type Socket } from "node:net";
 import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
-import { launchServer } from "@/e2e/support/server";
+import { launchServer } from "@/test/server";
 import { listenOnLoopback } from "../loopback";
 import { query, startTestPostgres } from "../postgres";
 

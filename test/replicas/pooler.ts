@@ -23,7 +23,7 @@ auth_type = any
 pool_mode = ${mode}
 default_pool_size = ${mode === "session" ? 60 : 30}
 server_login_retry = 1
-ignore_startup_parameters = plan_cache_mode
+ignore_startup_parameters = plan_cache_mode,jit
 `;
   await chmod(dir, 0o755);
   await writeFile(join(dir, "pgbouncer.ini"), settings);

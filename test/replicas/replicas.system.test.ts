@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { launchServer } from "@/e2e/support/server";
-import { client, createWorkspace } from "@/e2e/support/workspace";
 import { cookieFor, openSession } from "@/lib/access/sessions";
 import { openServices } from "@/lib/server/services";
 import { readSettings } from "@/lib/server/settings";
@@ -10,6 +8,8 @@ import { startProxy } from "@/test/faults/proxy";
 import { startTestPostgres } from "@/test/postgres";
 import { openReceiver } from "@/test/receiver";
 import { startService } from "@/test/scitt";
+import { client, createWorkspace } from "@/test/served-workspace";
+import { launchServer } from "@/test/server";
 import { startPooler } from "./pooler";
 
 const SECRET = "one-secret-for-every-replica-in-the-test";

@@ -1,7 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { launchServer } from "@/e2e/support/server";
 import { connect } from "@/lib/db/client";
 import { migrate } from "@/lib/db/migrate";
 import { Changes } from "@/lib/ledger/changes";
@@ -9,6 +8,7 @@ import { requireSameSecret } from "@/lib/server/same-secret";
 import { startProxy } from "@/test/faults/proxy";
 import { startTestPostgres } from "@/test/postgres";
 import { scratchFolders } from "@/test/scratch";
+import { launchServer } from "@/test/server";
 import { startPooler } from "./pooler";
 
 const newFolder = scratchFolders();

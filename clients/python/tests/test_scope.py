@@ -120,6 +120,14 @@ def test_the_toolset_takes_the_scope_of_the_approvals(mock):
     assert mock.bodies(SEARCH)[0]["scope_id"] == "billing"
 
 
+@pytest.mark.parametrize("scope", [None, "billing"])
+def test_approvals_without_a_scope_take_the_toolset_s(mock, scope):
+    mock.replies = [Reply(status=422)]
+    with pytest.raises(RefusedError):
+        Payer(Countersign(), SEARCHING, [call()]).run(toolsets=[MemoryToolset(scope=scope)])
+    assert mock.bodies("/api/v1/requests")[0]["scope"] == mock.bodies(SEARCH)[0]["scope_id"]
+
+
 def test_scopes_that_disagree_stop_the_run_before_the_model_is_asked():
     payer = Payer(Countersign(scope="a"), others=[Memory(scope="b")])
     with pytest.raises(SettingsError, match=r"\['a', 'b'\]"):

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, vi } from "vitest";
-import { launchServer, type Server } from "@/e2e/support/server";
-import { createWorkspace, type Workspace } from "@/e2e/support/workspace";
+import { createWorkspace, type Workspace } from "@/test/served-workspace";
+import { launchServer, type Server } from "@/test/server";
 
 interface Here {
   server: Server;

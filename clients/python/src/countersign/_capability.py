@@ -15,7 +15,7 @@ from ._paused import PausedRun
 from ._request import WITHDRAWAL_SECONDS, ReviewRequest
 from ._results import EDIT_NOTE, timed_out
 from ._run_once import RunsOnce
-from ._scope import Scoped, read_scope, stated_scope
+from ._scope import Scoped, read_scope, stated_scope, toolset_scope
 from ._settings import check_options, read_endpoint
 from ._submission import Submission
 
@@ -79,6 +79,7 @@ class Countersign(RunsOnce, Scoped):
         self, ctx: RunContext[Any], *, requests: DeferredToolRequests
     ) -> DeferredToolResults | None:
         extras = self._extras(ctx.root_capability, run_id=ctx.run_id, conversation_id=ctx.conversation_id)
+        extras["scope"] = extras["scope"] or toolset_scope(ctx)
         submission = Submission(requests, idempotency_key(requests, ctx.messages), extras, ctx.tools)
         async with ReviewRequest(self._endpoint, submission) as request:
             if not self.wait:

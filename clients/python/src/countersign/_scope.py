@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import anyio.to_thread
-from pydantic_ai import RunContext
+from pydantic_ai import FunctionToolset, RunContext
 from pydantic_ai.capabilities import AbstractCapability, WrapperCapability
 
 from ._errors import SettingsError
@@ -29,6 +29,12 @@ GIT_ADDRESSES = (
 
 class Scoped(AbstractCapability[Any]):
     """A capability that shares its scope with the others on its agent."""
+
+    scope: Scope | None
+
+
+class ScopedToolset(FunctionToolset[Any]):
+    """A toolset whose scope, once a run has settled it, that run's approvals carry."""
 
     scope: Scope | None
 
@@ -64,6 +70,14 @@ def stated_scope(root: AbstractCapability[Any] | None) -> str | None:
         )
     text = scopes.pop() if scopes else os.environ.get("COUNTERSIGN_SCOPE", "").strip()
     return read_scope(text) if text else None
+
+
+def toolset_scope(ctx: RunContext[Any]) -> str | None:
+    toolsets: list[object] = []
+    if ctx.tool_manager:
+        ctx.tool_manager.toolset.apply(toolsets.append)
+    scopes = (each.scope for each in toolsets if isinstance(each, ScopedToolset))
+    return next((scope for scope in scopes if isinstance(scope, str)), None)
 
 
 async def resolve_scope(given: Scope | None, ctx: RunContext[Any]) -> str:

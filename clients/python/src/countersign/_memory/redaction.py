@@ -1,5 +1,6 @@
 """Takes credentials out of what is sent to memory. What is sent for review never passes through here."""
 
+import copy
 import dataclasses
 import json
 import math
@@ -30,6 +31,8 @@ ASSIGNMENT = re.compile(
     r"""(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|(?:(?:Bearer|Basic|Token) )?[^\s&]+)""",
     re.I,
 )
+PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*")
+COOKIES = re.compile(r"^((?:set-)?cookie: *).+", re.I | re.M)
 URL_PASSWORD = re.compile(r"(://[^\s/:@]*:)([^\s/]+)(?=@)")
 
 
@@ -39,6 +42,7 @@ class Redactor:
         spellings = {spelling for secret in secrets for spelling in _spellings(secret)}
         # Longest first, or one secret that starts another would leave the other's tail.
         self._secrets = sorted(spellings, key=len, reverse=True)
+        self._reads_json = True
 
     def hide_secrets(self, text: str) -> str:
         """Hides only the values known to be secret, so that a query or a note keeps its words."""
@@ -51,8 +55,7 @@ class Redactor:
         """A copy of any value as JSON data, without anything that looks like a credential."""
         match value:
             case str():
-                text = URL_PASSWORD.sub(rf"\1{REDACTED}", self.hide_secrets(value))
-                return ASSIGNMENT.sub(rf"\1{REDACTED}", text)
+                return self._redact_text(value)
             case None | int():
                 return value
             case float() | Decimal():
@@ -75,6 +78,25 @@ class Redactor:
                 )
             case _:
                 return self.redact(to_jsonable_python(value, serialize_unknown=True))
+
+    def _redact_text(self, text: str) -> str:
+        if self._reads_json and (data := _json_in(text)) is not None:
+            # One level only, since each would double the backslashes.
+            within = copy.copy(self)
+            within._reads_json = False
+            redacted = within.redact(data)
+            return self.hide_secrets(text) if redacted == data else json.dumps(redacted, ensure_ascii=False)
+        text = PRIVATE_KEY.sub(REDACTED, self.hide_secrets(text))
+        for pattern in (COOKIES, URL_PASSWORD, ASSIGNMENT):
+            text = pattern.sub(rf"\1{REDACTED}", text)
+        return text
+
+
+def _json_in(text: str) -> object:
+    try:
+        return json.loads(text) if re.match(r"\s*[{[]", text) else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def _environment_secrets() -> Iterator[str]:

@@ -4,25 +4,25 @@ from collections.abc import Awaitable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
-from pydantic_ai import FunctionToolset, ModelRetry, RunContext
+from pydantic_ai import ModelRetry, RunContext
 from pydantic_ai.exceptions import ToolFailed
 
-from .._scope import Scope, check_scope, resolve_scope
+from .._scope import Scope, ScopedToolset, check_scope, resolve_scope
 from .api import MAX_TEXT_LENGTH, Answer, MemoryApi, MemoryCallError, open_api
 from .redaction import Redactor
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT_LENGTH)]
 
 
-class MemoryTools(FunctionToolset[Any]):
+class MemoryTools(ScopedToolset):
     def __init__(self, api: MemoryApi, scope: Scope | None) -> None:
         self._api = api
-        self._scope = scope
+        self.scope = scope
         super().__init__([self.memory_search, self.memory_remember, self.memory_context])
 
     async def for_run(self, ctx: RunContext[Any]) -> "MemoryTools":
-        scope = await resolve_scope(self._scope, ctx)
-        return self if scope == self._scope else MemoryTools(self._api, scope)
+        scope = await resolve_scope(self.scope, ctx)
+        return self if scope == self.scope else MemoryTools(self._api, scope)
 
     async def memory_search(
         self,
@@ -38,7 +38,7 @@ class MemoryTools(FunctionToolset[Any]):
             limit: The most hits to return.
             mode: Every mode gets text search.
         """
-        scope = await resolve_scope(self._scope, ctx)
+        scope = await resolve_scope(self.scope, ctx)
         return await self._answer(ctx, self._api.search(scope, self._hide(query), limit, mode))
 
     async def memory_remember(
@@ -55,7 +55,7 @@ class MemoryTools(FunctionToolset[Any]):
             kind: A short label, such as "preference".
             reason: Why it is worth keeping.
         """
-        scope = await resolve_scope(self._scope, ctx)
+        scope = await resolve_scope(self.scope, ctx)
         note = (self._hide(text), self._hide(kind), self._hide(reason) if reason else None)
         return await self._answer(ctx, self._api.remember(scope, *note))
 
@@ -65,7 +65,7 @@ class MemoryTools(FunctionToolset[Any]):
         Args:
             query: The task, in plain words.
         """
-        scope = await resolve_scope(self._scope, ctx)
+        scope = await resolve_scope(self.scope, ctx)
         return await self._answer(ctx, self._api.prepare(scope, self._hide(query)))
 
     def _hide(self, text: str) -> str:
