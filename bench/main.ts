@@ -96,10 +96,15 @@ await withPostgres(options.database, async (databaseUrl) => {
   try {
     const stage = { ...(await castFor(server, "seeded")), server, quick: options.quick };
     for (const [name, measure] of Object.entries(PARTS)) {
-      if (asked.length === 0 || asked.includes(name)) await measure(stage);
+      if (asked.length > 0 && !asked.includes(name)) continue;
+      await measure(stage);
+      if (measure === measureReference || measure === measureEmbedded) continue;
+      const peakKib = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1];
+      report(`The app's memory at its peak, in "${name}"`, (Number(peakKib) * 1024) / 1e6, "MB");
+      // So that each part has a peak of its own.
+      await server.stop();
+      await server.start();
     }
-    const peakKib = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1];
-    report("The app's memory at its peak, through all of the above", (Number(peakKib) * 1024) / 1e6, "MB");
   } finally {
     await server.remove();
   }

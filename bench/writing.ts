@@ -22,6 +22,8 @@ export function cyclesPerSecond(
 
 export async function measureWriting(stage: Stage): Promise<void> {
   const [seconds, runs] = stage.quick ? [1, 5] : [8, 40];
+  // To warm the server up.
+  await cyclesPerSecond(stage, seconds);
   report(
     "Cycles with a claim and an outcome, 32 clients",
     await cyclesPerSecond(stage, seconds, (caller) => caller.cycleAndRun()),

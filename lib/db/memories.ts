@@ -5,8 +5,6 @@ import type { memories } from "./schema";
 import { statement } from "./statement";
 
 export const DEFAULT_SCOPE = "default";
-/** Stands for the agent in the counts of shared memories. */
-export const EVERY_AGENT = "*";
 /** Every memory holds this term. */
 export const ANY_TERM = "";
 

@@ -163,6 +163,12 @@ test("a shelf too large to read whole is searched by its rare terms, and by a co
   expect(await texts("Zephyrine")).toEqual(["Zephyrine's invoice"]);
   expect(await texts("invoice for Zephyrine")).toEqual(["Zephyrine's invoice", "Invoice 1099"]);
   expect(await texts("invoice")).toEqual(["Invoice 1099", "Invoice 1098"]);
+
+  const admin = await ws.admin.context();
+  const [theirs, ...rest] = (await listMemories(admin, { q: "Zephyrine" })).items;
+  expect([theirs.agent, rest.length]).toEqual(["agent:other", 1]);
+  await shareMemory(admin, { id: theirs.id, shared: true });
+  expect(await texts("Zephyrine")).toEqual(["Zephyrine", "Zephyrine's invoice"]);
 });
 
 test("no number of the agent's own notes takes a precedent's place", async () => {

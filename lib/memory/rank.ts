@@ -1,6 +1,6 @@
 import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
-import { memories, type Origin } from "@/lib/db/schema";
+import { EVERY_AGENT, memories, type Origin, TERMS_AND_READER } from "@/lib/db/schema";
 import { MEMORY, type Memory } from "./record";
 import { type Candidate, pickBest } from "./score";
 import type { Reach } from "./shelf";
@@ -8,6 +8,8 @@ import { type WeighedQuery, weighQuery } from "./weigh-query";
 
 /** How many memories are scored, whatever the size of the store: for rare terms, and for a common one. */
 const CANDIDATES = { rare: 1000, common: 200 };
+/** With this many holders, the latest are sooner found by reading back from the newest memory than by the index. */
+const EVERYWHERE = 5000;
 
 export interface Search extends Reach {
   query: string;
@@ -52,11 +54,11 @@ export async function rankMemories(db: Queryable, search: Search): Promise<Hit[]
 async function findCandidates(db: Queryable, search: Search, query: WeighedQuery): Promise<Candidate[]> {
   if (query.terms.size === 0) return [];
   const wanted = and(withinReach(search), search.where ?? IN_USE);
-  // The index of terms spans every shelf, so a small one is quicker to read whole.
+  // The index of terms spans every scope and workspace, so a small one is quicker to read whole.
   const found =
     query.total <= CANDIDATES.rare
       ? sql`select id, origin, terms from ${memories} where ${wanted}`
-      : byTerms(query, wanted);
+      : byTerms(query, search, wanted);
   const rows = await db.execute<{ id: string; origin: Origin; terms: string }>(sql`
     select id, origin, array_to_string(terms, ' ') as terms from (${found}) as found
     order by id desc limit ${2 * CANDIDATES.rare}`);
@@ -74,21 +76,25 @@ async function findCandidates(db: Queryable, search: Search, query: WeighedQuery
 }
 
 /** All who hold one of the rarest terms, and the latest who hold the next. */
-function byTerms({ terms }: WeighedQuery, wanted: SQL | undefined): SQL {
+function byTerms({ terms }: WeighedQuery, { agent }: Reach, wanted: SQL | undefined): SQL {
   const rare: string[] = [];
   let postings = 0;
   for (const [term, { holders }] of terms) {
     postings += holders;
     if (postings <= CANDIDATES.rare) rare.push(term);
   }
+  const readers = agent === undefined ? [null] : [agent, EVERY_AGENT];
   // `offset 0` leaves Postgres no way but the index of terms. Without statistics it would read the shelf for each term.
-  const holdingRare = sql`
-    select id, origin, terms from unnest(${sql.param(rare)}::text[]) as term,
-      lateral (select * from ${memories} where terms @> array[term] offset 0) as memories
+  const holding = (some: string[]): SQL => sql`
+    select id, origin, terms
+    from unnest(${sql.param(some)}::text[]) as term, unnest(${sql.param(readers)}::text[]) as reader, lateral (
+      select * from ${memories} where ${TERMS_AND_READER} @> array_remove(array[term, reader], null) offset 0) as memories
     where ${wanted}`;
-  const next = [...terms.keys()].at(rare.length);
-  if (next === undefined) return holdingRare;
-  return sql`${holdingRare} union all (
-    select id, origin, terms from ${memories} where ${wanted} and terms @> array[${next}::text]
-    order by id desc limit ${CANDIDATES.common})`;
+  const [next, { holders = 0 } = {}] = [...terms].at(rare.length) ?? [];
+  if (next === undefined) return holding(rare);
+  const holdingNext =
+    holders < EVERYWHERE
+      ? holding([next])
+      : sql`select id, origin, terms from ${memories} where ${wanted} and ${next} = any(terms)`;
+  return sql`${holding(rare)} union all (${holdingNext} order by id desc limit ${CANDIDATES.common})`;
 }

@@ -1,7 +1,7 @@
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/lib/db/client";
-import { ANY_TERM, EVERY_AGENT } from "@/lib/db/memories";
-import { termCounts } from "@/lib/db/schema";
+import { ANY_TERM } from "@/lib/db/memories";
+import { EVERY_AGENT, termCounts } from "@/lib/db/schema";
 import { resembles, synonymsOf } from "@/lib/text/kin";
 import { termsOf } from "@/lib/text/terms";
 import type { Reach } from "./shelf";

@@ -12,6 +12,11 @@ export type Origin = "precedent" | "note" | "run";
 
 // The migration gives `terms` and `term` the "C" collation, which compares several times faster.
 
+/** Stands for the agent in the index and the counts of shared memories. */
+export const EVERY_AGENT = "*";
+/** Indexed together, so that a search never fetches the memories of agents that it may not read. */
+export const TERMS_AND_READER = sql.raw(`(terms || case when shared then '${EVERY_AGENT}' else agent end)`);
+
 export const memories = pgTable(
   "memories",
   {
@@ -40,7 +45,7 @@ export const memories = pgTable(
     primaryKey({ columns: [table.workspace, table.id] }),
     index("memories_by_shelf").on(table.workspace, table.scope, table.agent, table.id),
     // Every search reads the whole list of pending entries, so it is kept short.
-    index("memories_by_term").using("gin", table.terms).with({ gin_pending_list_limit: 256 }),
+    index("memories_by_term").using("gin", TERMS_AND_READER).with({ gin_pending_list_limit: 256 }),
     index("memories_from_agents")
       .on(table.workspace, table.origin, table.id)
       .where(sql`${table.origin} <> 'precedent'`),
