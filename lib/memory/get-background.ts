@@ -63,11 +63,11 @@ async function readRun({ db }: Context, review: ReviewRow): Promise<Background["
     .select({ runId: requests.runId, conversationId: requests.conversationId })
     .from(requests)
     .where(eq(requests.id, review.requestId));
-  const ofRun = [
-    request?.runId && eq(captures.runId, request.runId),
-    request?.conversationId && eq(captures.conversationId, request.conversationId),
-  ].filter((condition) => typeof condition === "object" && condition !== null);
-  if (ofRun.length === 0) return [];
+  const ofRun = or(
+    request?.runId ? eq(captures.runId, request.runId) : undefined,
+    request?.conversationId ? eq(captures.conversationId, request.conversationId) : undefined,
+  );
+  if (!ofRun) return [];
 
   const latest = (limit: number, condition?: SQL) =>
     db
@@ -78,7 +78,7 @@ async function readRun({ db }: Context, review: ReviewRow): Promise<Background["
           eq(captures.workspace, review.workspace),
           eq(captures.agent, withoutVersion(review.agent)),
           lte(captures.at, new Date(Date.parse(review.createdAt) + CLOCK_SLACK_MS).toISOString()),
-          or(...ofRun),
+          ofRun,
           condition,
         ),
       )

@@ -36,9 +36,8 @@ export async function weighQuery(db: Queryable, reach: Reach, query: string): Pr
   const unknown = [...new Set(typed)]
     .filter((term) => isWord(term) && !counts.has(term))
     .slice(0, MAX_RESPELT);
-  for (const [term, holders] of total > 0 && unknown.length > 0
-    ? await countHolders(db, reach, beginningAs(reach, unknown))
-    : []) {
+  const alike = unknown.length > 0 ? await countHolders(db, reach, beginningAs(reach, unknown)) : [];
+  for (const [term, holders] of alike) {
     const word = unknown.find((word) => resembles(word, term));
     if (!word || meant.has(term)) continue;
     mean(term, SHARE.respelt, word);
@@ -63,27 +62,26 @@ function isWord(term: string): boolean {
 }
 
 /** Slips seldom come in a word's first three letters, so only the terms that begin with those are read. */
-function beginningAs({ workspace }: Reach, words: string[]): SQL {
+function beginningAs(reach: Reach, words: string[]): SQL {
   return sql`term = any(array(
     select near.term from unnest(${sql.param(words)}::text[]) as word, lateral (
       select term from ${termCounts}
-      where workspace = ${workspace} and term >= left(word, 3) collate "C" and term < left(word, 3) || '{' collate "C"
+      where ${countedIn(reach)} and term >= left(word, 3) collate "C" and term < left(word, 3) || '{' collate "C"
         and (abs(length(term) - length(word)) <= 1 or starts_with(word, term))
       order by term limit 200) as near))`;
 }
 
-async function countHolders(
-  db: Queryable,
-  { workspace, scope, agent }: Reach,
-  which: SQL,
-): Promise<Map<string, number>> {
-  const inReach = and(
+function countedIn({ workspace, scope, agent }: Reach): SQL | undefined {
+  return and(
     eq(termCounts.workspace, workspace),
     scope === undefined ? undefined : eq(termCounts.scope, scope),
     agent === undefined ? undefined : inArray(termCounts.agent, [agent, EVERY_AGENT]),
   );
+}
+
+async function countHolders(db: Queryable, reach: Reach, which: SQL): Promise<Map<string, number>> {
   const rows = await db.execute<{ term: string; holders: number }>(
-    sql`select term, sum(count)::int as holders from ${termCounts} where ${inReach} and ${which} group by term`,
+    sql`select term, sum(count)::int as holders from ${termCounts} where ${countedIn(reach)} and ${which} group by term`,
   );
   return new Map(rows.map(({ term, holders }) => [term, holders]));
 }
