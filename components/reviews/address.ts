@@ -21,3 +21,8 @@ export function filtersFrom(query: Pick<URLSearchParams, "get">): QueueFilters {
 export function reviewsPath(id: string | undefined, filters: QueueFilters): string {
   return pathWith(id ? `/reviews/${id}` : "/reviews", filters);
 }
+
+/** As the address has them now. Next's hooks follow a moment later, and a quick second change can fall in between. */
+export function currentFilters(): QueueFilters {
+  return filtersFrom(new URLSearchParams(location.search));
+}

@@ -11,7 +11,7 @@ import { nameOf } from "@/lib/chap/envelope";
 import { RISKS } from "@/lib/chap/quorum";
 import { STATUSES } from "@/lib/chap/task";
 import type { QueueFilters } from "@/lib/reviews/list-queue";
-import { reviewsPath } from "./address";
+import { currentFilters, reviewsPath } from "./address";
 
 interface FiltersProps {
   filters: QueueFilters;
@@ -25,7 +25,7 @@ export function Filters({ filters, onBulk, onHelp }: FiltersProps): ReactNode {
 
   // The open call may not be in the new list, so a change of filters starts from the top.
   const change = (changes: QueueFilters): void =>
-    go(reviewsPath(undefined, { ...filters, ...changes }), { replace: "q" in changes });
+    go(reviewsPath(undefined, { ...currentFilters(), ...changes }), { replace: "q" in changes });
   const showView = (next: string): void =>
     change({ view: next === "history" ? next : "", status: "", order: "" });
 

@@ -6,7 +6,7 @@ import { useViewer } from "@/components/data/viewer";
 import { go } from "@/components/ui/address";
 import type { QueueFilters } from "@/lib/reviews/list-queue";
 import type { ReviewSummary } from "@/lib/reviews/summary";
-import { reviewsPath } from "./address";
+import { currentFilters, reviewsPath } from "./address";
 import { canVote, passOf } from "./can-vote";
 
 /** The next page is fetched this many rows before the end. */
@@ -43,9 +43,12 @@ export function useSelection({ items = [], query }: PagedData<"queue">, filters:
   const first = (items.find(wantsMe) ?? (justLooking ? items[0] : undefined))?.id;
   useEffect(() => {
     const showsBothPanes = matchMedia("(width >= 64rem)").matches;
+    if (id || !first || !showsBothPanes) return;
     // Next starts to follow the address in an effect of its own, which on a fresh page runs after this one.
-    if (!id && first && showsBothPanes)
-      queueMicrotask(() => go(reviewsPath(first, filters), { replace: true }));
+    queueMicrotask(() => {
+      const opened = reviewsPath(first, filters);
+      if (opened === reviewsPath(first, currentFilters())) go(opened, { replace: true });
+    });
   }, [id, first, filters]);
 
   const [upNext, afterThat] = [items[index + 1]?.id, items[index + 2]?.id];
