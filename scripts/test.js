@@ -33,10 +33,12 @@ const chromium = process.env.CHROMIUM_PATH || findChromium();
 if (chromium) process.env.CHROMIUM_PATH = chromium;
 else run("npx", "playwright", "install", "chromium");
 
-// Each spends much of its time waiting, so it takes all four at once to fill two cores.
+// Each spends much of its time waiting, so it takes them all at once to fill two cores.
 await runLanes(
   [["browser", "npx", "playwright", "test"]],
   [["vitest", "npx", "vitest", "run", "--project=!system"]],
-  [["system", "npx", "vitest", "run", "--project=system"]],
-  [["pytest", ".venv/bin/python", "-m", "pytest", CLIENT]],
+  [
+    ["system", "npx", "vitest", "run", "--project=system"],
+    ["pytest", ".venv/bin/python", "-m", "pytest", CLIENT],
+  ],
 );

@@ -14,7 +14,9 @@ import { createWorkspace } from "@/test/served-workspace";
 import { OPERATOR_KEY } from "@/test/server";
 import { npmInstall, repositoryIn, run } from "./sources";
 
-const WAYS = ["a tarball", "a git URL"];
+/** It installs every development package and builds again, which takes minutes. */
+const FROM_GIT = Boolean(process.env.TEST_GIT_INSTALL);
+const WAYS = FROM_GIT ? ["a tarball", "a git URL"] : ["a tarball"];
 const PATIENCE = { timeout: 60_000 };
 /** Has the server say, as it ends, which key Next was given. */
 const TELL_KEY = `--import=data:text/javascript,process.on('exit',()=>console.log('key:'+process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY))`;
@@ -34,6 +36,8 @@ beforeAll(async () => {
     await run(".", ["npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", packed]),
   );
   await npmInstall(packed, "--omit=optional", tarball);
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH });
+  if (!FROM_GIT) return;
   // Both need the same dependencies, and linking them is far quicker than unpacking them again.
   await run(packed, ["cp", "-al", "node_modules", cloned]);
   await run(cloned, [
@@ -44,7 +48,6 @@ beforeAll(async () => {
     "node_modules/.package-lock.json",
   ]);
   await npmInstall(cloned, "--omit=optional", await repositoryIn(newFolder()));
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH });
 }, 600_000);
 afterAll(() => browser?.close());
 
@@ -99,11 +102,13 @@ test.each(WAYS)("from %s it runs the main job, with a key for server actions of 
 
   const key = await stop();
   expect(key).toBeDefined();
+  // A second install of the same package.
+  keys.add(await (await serve(projects[way])).stop());
   expect(keys).not.toContain(key);
   keys.add(key);
 });
 
-test.skipIf(process.env.SKIP_POSTGRES)(
+test.skipIf(process.env.SKIP_POSTGRES || !FROM_GIT)(
   "replicas that were built apart serve each other's pages and actions",
   async () => {
     const postgres = await startTestPostgres();
